@@ -1,0 +1,93 @@
+"""Formulas as small typed trees, so that every format has one source and users' names stay text."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Symbol = Literal["+", "−", "×", "/", "=", "≈", "≠", "<", "≤", ">", "≥", "∈", "|", ",", "∑", "∩", "⋯", "%"]
+SPACED = frozenset("+−×=≈≠<≤>≥∈|∩")
+"""The signs that stand between two operands, with space on both sides."""
+
+
+@dataclass(frozen=True)
+class Number:
+    """Digits with perhaps a point, already rounded, with no sign."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One Latin or Greek letter, in italics. A tilde marks the rows whose value is known."""
+
+    letter: str
+    tilde: bool = False
+
+
+@dataclass(frozen=True)
+class Word:
+    """One of our own upright names: Ent, Gain_ratio, log."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """Any text, such as a user's column or category. A renderer must escape it."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Sign:
+    symbol: Symbol
+
+
+@dataclass(frozen=True)
+class Row:
+    items: tuple["Formula", ...]
+
+
+@dataclass(frozen=True)
+class Fraction:
+    top: "Formula"
+    bottom: "Formula"
+
+
+@dataclass(frozen=True)
+class Script:
+    """A base with a subscript, a superscript or both. On the sign ∑ the subscript goes underneath."""
+
+    base: "Formula"
+    sub: "Formula | None" = None
+    sup: "Formula | None" = None
+
+
+@dataclass(frozen=True)
+class Fenced:
+    body: "Formula"
+    fences: Literal["()", "[]", "||"] = "()"
+
+
+@dataclass(frozen=True)
+class Root:
+    body: "Formula"
+
+
+Formula = Number | Variable | Word | Text | Sign | Row | Fraction | Script | Fenced | Root
+
+
+def row(*items: Formula) -> Row:
+    """The items side by side. Rows among them are opened, so that a line can break at any of their signs."""
+    return Row(tuple(part for item in items for part in (item.items if isinstance(item, Row) else (item,))))
+
+
+def terms(formula: Formula) -> list[Formula]:
+    """The pieces between which a line may break: each but the first starts with + or −."""
+    if not isinstance(formula, Row):
+        return [formula]
+    pieces: list[list[Formula]] = [[]]
+    for item in formula.items:
+        if item in (Sign("+"), Sign("−")) and pieces[-1] and not isinstance(pieces[-1][-1], Sign):
+            pieces.append([])
+        pieces[-1].append(item)
+    return [Row(tuple(piece)) for piece in pieces]
