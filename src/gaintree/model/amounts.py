@@ -1,0 +1,24 @@
+"""Weights, shares and means as short text. Unlike thresholds, these are rounded."""
+
+import math
+
+
+def word_weight(weight: float) -> str:
+    """Rows, with decimals only where gaps or weights have made fractions of them."""
+    if weight < 1:
+        return f"{weight:.2g}"
+    return f"{weight:,.2f}".rstrip("0").removesuffix(".")
+
+
+def word_share(share: float) -> str:
+    """A percentage that reads 0% or 100% only if it is."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    if 0.9995 <= share < 1 - 1e-9:
+        return ">99.9%"
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+def word_mean(mean: float) -> str:
+    """Six significant digits, or every whole digit if there are more."""
+    return f"{mean:.0f}" if 1e5 <= math.fabs(mean) < 1e16 else f"{mean:.6g}"
