@@ -99,6 +99,10 @@ class TreeFigure:
     caption: str
     lit: tuple[int, ...] = ()
     """The nodes (positions in `model`) on the path of a classified row."""
+    lit_empty: tuple[int, int] | None = None
+    """The node and the branch, if that row ends in an empty one."""
+    cut: tuple[int, ...] = ()
+    """The nodes that pruning makes leaves."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +128,7 @@ class Document:
     blocks: tuple[Block, ...]
     grown: Model | None = None
     """The tree before pruning, if the document grows one."""
+    digits: int = 3
 
 
 def walk(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -91,3 +91,12 @@ def terms(formula: Formula) -> list[Formula]:
             pieces.append([])
         pieces[-1].append(item)
     return [Row(tuple(piece)) for piece in pieces]
+
+
+def is_infix(item: Formula, before: Formula | None) -> bool:
+    """Whether an item of a row is a sign between two operands, and not the minus of a negative."""
+    return isinstance(item, Sign) and item.symbol in SPACED and not isinstance(before, Sign | None)
+
+
+def is_logarithm(formula: Formula) -> bool:
+    return (formula.base if isinstance(formula, Script) else formula) in (Word("log"), Word("ln"))

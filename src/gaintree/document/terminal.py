@@ -1,0 +1,153 @@
+"""A document as text for a terminal, where a Chinese character is two cells wide."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from rich.cells import cell_len
+
+from gaintree.document.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Equation,
+    Line,
+    Paragraph,
+    Result,
+    Section,
+    Strong,
+    Table,
+    TreeFigure,
+)
+from gaintree.document.breaking import break_equation, goes_on
+from gaintree.document.formula import Formula, row
+from gaintree.document.plain import formula_text, inline_text, line_text
+from gaintree.files import printable
+from gaintree.model.outline import outline
+
+WIDTH = 100
+_BOLD, _HEADING, _CODE, _FAINT = "1", "1;36", "33", "2"
+_STYLE = re.compile("\x1b\\[[0-9;]*m")
+# A line may break after a space, or after a Chinese character unless closing punctuation follows.
+_BREAK = re.compile("(?<= )(?! )|(?<=[\u4e00-\u9fff，。；：、])(?![，。；：、）” ])")
+
+
+def render(document: Document, width: int = WIDTH) -> str:
+    return _STYLE.sub("", styled(document, width))
+
+
+def styled(document: Document, width: int = WIDTH) -> str:
+    """With ANSI styles. The user's own text never carries a control character."""
+    title = printable(document.title)
+    lines = [_paint(title, _HEADING), _paint("═" * min(cell_len(title), width), _HEADING)]
+    lines += _blocks(document.blocks, document.lang, width, 0)
+    return "\n".join(line.rstrip() for line in lines) + "\n"
+
+
+def _blocks(blocks: Iterable[Block], lang: str, width: int, depth: int) -> Iterator[str]:
+    before: Block | None = None
+    for block in blocks:
+        lines = list(_block(block, lang, width, depth))
+        if not lines:
+            continue
+        runs_on = isinstance(block, Equation) and isinstance(before, Equation | Paragraph)
+        if not runs_on and (before is not None or not depth):
+            yield ""
+        yield from lines
+        before = block
+
+
+def _block(block: Block, lang: str, width: int, depth: int) -> Iterator[str]:
+    match block:
+        case Section(title, blocks) if not depth:
+            yield from (_paint(line, _HEADING) for line in _wrap((line_text(title),), width))
+            yield _paint("─" * width, _FAINT)
+            yield from _blocks(blocks, lang, width, 1)
+        case Section(title, blocks):
+            yield "▸ " + _paint(printable(line_text(title)), _BOLD)
+            yield from ("  " + line for line in _blocks(blocks, lang, width - 2, depth + 1))
+        case Paragraph(content):
+            yield from _wrap(content, width)
+        case Bullets(items, numbered):
+            for number, item in enumerate(items, 1):
+                mark = f"{number:>{len(str(len(items)))}}. " if numbered else "• "
+                for at, line in enumerate(_wrap(item, width - len(mark))):
+                    yield (" " * len(mark) if at else mark) + line
+        case Equation():
+            yield from ("  " + line for line in _equation(block, width - 3))
+        case Table():
+            yield from ("  " + line for line in _table(block))
+        case TreeFigure(model, _, lit) if not lit:
+            yield from ("  " + printable(line) for line in outline(model, lang).splitlines())
+
+
+def _paint(text: str, style: str | None) -> str:
+    return f"\x1b[{style}m{text}\x1b[0m" if style and text else text
+
+
+def _pieces(line: Line) -> Iterator[tuple[str, str | None]]:
+    """The unbreakable pieces of a line, each with its style."""
+    for inline in line:
+        if isinstance(inline, Result):
+            yield from _pieces(inline.content)
+        elif isinstance(inline, str):
+            yield from ((piece, None) for piece in _BREAK.split(printable(inline)) if piece)
+        else:
+            yield printable(inline_text(inline)), {Strong: _BOLD, Code: _CODE}.get(type(inline))
+
+
+def _wrap(content: Line, width: int) -> list[str]:
+    words = [""]
+    before = ""
+    for text, style in _pieces(content):
+        if before and _BREAK.match(before[-1] + text, 1):
+            words.append("")
+        words[-1] += _paint(text, style)
+        before = text
+    lines, used = [""], 0
+    for word in words:
+        if used and used + _width(word.rstrip()) > width:
+            lines.append("")
+            used = 0
+        lines[-1] += word
+        used += _width(word)
+    return lines
+
+
+def _width(text: str) -> int:
+    return cell_len(_STYLE.sub("", text))
+
+
+def _text_width(formula: Formula) -> int:
+    return cell_len(formula_text(formula))
+
+
+def _equation(equation: Equation, width: int) -> Iterator[str]:
+    left = printable(formula_text(equation.left))
+    lines = break_equation(equation, width, _text_width)
+    for at, line in enumerate(lines):
+        sign, rest = line.items[0], row(*line.items[1:])
+        margin = " " * (cell_len(left) + 2 * goes_on(line)) if at else left
+        text = f"{margin} {formula_text(sign)} {printable(formula_text(rest))}"
+        result = printable(formula_text(equation.steps[-1].formula))
+        if equation.has_result and at == len(lines) - 1 and text.endswith(result):
+            text = text.removesuffix(result) + _paint(result, _BOLD)
+        yield text
+
+
+def _table(table: Table) -> Iterator[str]:
+    grid = [
+        [printable(line_text(cell)) for cell in cells]
+        for cells in (table.header, *(r.cells for r in table.body))
+    ]
+    widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
+
+    def laid_out(cells: list[str]) -> str:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True))
+        sides = zip(cells, gaps, table.align, strict=True)
+        return "  ".join(cell + gap if side == "l" else gap + cell for cell, gap, side in sides)
+
+    yield laid_out(grid[0])
+    yield _paint("  ".join("─" * width for width in widths), _FAINT)
+    for line, cells in zip(table.body, grid[1:], strict=True):
+        yield _paint(laid_out(cells) + "  ◀", _BOLD) if line.best else laid_out(cells)

@@ -1,0 +1,198 @@
+"""A document as Typst source, and so as PDF. Every piece of text is a string literal, never markup."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from gaintree.document.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Equation,
+    Figure,
+    Inline,
+    Line,
+    Math,
+    Paragraph,
+    Result,
+    Section,
+    Strong,
+    Table,
+    TreeFigure,
+)
+from gaintree.document.breaking import break_equation, goes_on, typeset_width
+from gaintree.document.formula import (
+    Fenced,
+    Formula,
+    Fraction,
+    Number,
+    Root,
+    Row,
+    Script,
+    Sign,
+    Text,
+    Variable,
+    Word,
+    is_logarithm,
+)
+from gaintree.document.plain import line_text
+from gaintree.document.terminal import render as as_text
+from gaintree.files import printable
+from gaintree.pictures.fonts import FONT_NAME
+from gaintree.pictures.output import compile_typst
+from gaintree.pictures.tree import tree_svg
+
+_SIGNS = {"/": r"\/", ",": r"\,", "|": "divides"}
+_LINE = 84
+_LONG_TABLE = 40
+_PREAMBLE = r"""
+#set page(paper: "a4", margin: 2.2cm, numbering: "1")
+#set text(size: 10.5pt, font: ("New Computer Modern", own-font))
+#set par(spacing: 0.95em)
+#show math.equation: set text(font: ("New Computer Modern Math", own-font))
+#show raw: set text(font: ("DejaVu Sans Mono", own-font))
+#let accent = rgb("#14467a")
+// Our Chinese font has one weight, so an outline makes it bold.
+#show strong: it => { show regex("\p{Han}+"): set text(stroke: 0.025em + black); it }
+#show heading: set text(fill: accent)
+#show heading: it => { show regex("\p{Han}+"): set text(stroke: 0.025em + accent); it }
+#show heading.where(level: 1): set block(above: 1.7em, below: 0.9em)
+#show heading.where(level: 1): set text(size: 13pt)
+#show heading.where(level: 2): set block(above: 1.3em, below: 0.8em)
+#show heading.where(level: 2): set text(size: 11pt)
+#let fit(body, most: 100%) = layout(room => {
+  let size = measure(body)
+  let factor = calc.min(1, room.width / size.width, 22cm / size.height, most / 100%)
+  if factor < 1 { scale(factor * 100%, reflow: true, box(width: size.width, body)) } else { body }
+})
+#let step(body) = block(above: 0.85em, below: 0.85em, inset: (left: 1.5em), {
+  show math.equation: set align(left)
+  fit(body)
+})
+#let picture(svg) = image(bytes(svg), format: "svg")
+#let rules(..cells) = table(stroke: none, inset: (x: 6pt, y: 3.6pt), ..cells)
+"""
+
+
+def render_pdf(document: Document) -> bytes:
+    return compile_typst(render(document), as_text(document))
+
+
+def render(document: Document) -> str:
+    title = _string(document.title)
+    return "\n\n".join(
+        [
+            f"#let own-font = {_string(FONT_NAME)}{_PREAMBLE}",
+            f"#set document(title: {title})\n#set text(lang: {_string(document.lang)})",
+            f"#align(center, text(size: 17pt, strong({title})))",
+            *_blocks(document.blocks, document.lang, 1),
+        ]
+    )
+
+
+def _blocks(blocks: Iterable[Block], lang: str, level: int) -> Iterator[str]:
+    for is_figure, run in groupby(blocks, lambda block: isinstance(block, Figure)):
+        if is_figure:
+            charts = (f"#box(fit({_picture(b.draw())}, most: 80%))" for b in run if isinstance(b, Figure))
+            yield f"#align(center)[{' #h(1em) '.join(charts)}]"
+        else:
+            for block in run:
+                yield from _block(block, lang, level)
+
+
+def _block(block: Block, lang: str, level: int) -> Iterator[str]:
+    match block:
+        case Section(title, inner):
+            yield f"#heading(level: {level})[{_line(title)}]"
+            yield from _blocks(inner, lang, level + 1)
+        case Paragraph(content):
+            yield _line(content)
+        case Bullets(items, numbered):
+            yield f"#{'enum' if numbered else 'list'}({', '.join(f'[{_line(item)}]' for item in items)})"
+        case Equation():
+            yield _equation(block)
+        case Table():
+            yield _table(block)
+        case TreeFigure(model, _, lit):
+            yield f"#align(center, fit({_picture(tree_svg(model, lang=lang, lit=lit))}))"
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _string(text: str) -> str:
+    return _quoted(printable(text))
+
+
+def _picture(svg: str) -> str:
+    return f"picture({_quoted(svg)})"
+
+
+def _line(line: Line) -> str:
+    return "".join(map(_inline, line))
+
+
+def _inline(inline: Inline) -> str:
+    match inline:
+        case Math(formula):
+            return f"${_math(formula)}$"
+        case Strong(text):
+            return f"#strong({_string(text)});"
+        case Code(text):
+            return f"#box(raw({_string(text)}));"
+        case Result(content):
+            return _line(content)
+        case _:
+            return f"#{_string(inline)};"
+
+
+def _math(formula: Formula) -> str:
+    match formula:
+        case Number(text):
+            return text
+        case Sign(symbol):
+            return _SIGNS.get(symbol, symbol)
+        case Variable(letter, tilde):
+            return f"tilde({letter})" if tilde else letter
+        case Word(name):
+            return name if is_logarithm(formula) else f"op({_string(name)})"
+        case Text(text):
+            return f'#text(font: ("New Computer Modern", own-font), {_string(text)})'
+        case Row(items):
+            return " ".join(map(_math, items))
+        case Fraction(top, bottom):
+            return f"frac({_math(top)}, {_math(bottom)})"
+        case Script(base, sub, sup):
+            scripts = (f", {side}: {_math(script)}" for side, script in (("b", sub), ("t", sup)) if script)
+            return f"attach({_math(base)}{''.join(scripts)})"
+        case Fenced(body, "||"):
+            return f"abs({_math(body)})"
+        case Fenced(body, fences):
+            return f"lr({fences[0]}{_math(body)}{fences[1]})"
+        case Root(body):
+            return f"sqrt({_math(body)})"
+
+
+def _equation(equation: Equation) -> str:
+    lines = break_equation(equation, _LINE, typeset_width)
+    body = " \\\n".join("& " + "quad " * goes_on(line) + _math(line) for line in lines)
+    return f"#step($ {_math(equation.left)} {body} $)"
+
+
+def _table(table: Table) -> str:
+    sides = "".join("left + horizon, " if side == "l" else "right + horizon, " for side in table.align)
+    header = ", ".join(f"[{_line(cell)}]" for cell in table.header)
+    lines = (
+        ", ".join(f"strong({_string(line_text(c))})" if line.best else f"[{_line(c)}]" for c in line.cells)
+        for line in table.body
+    )
+    source = (
+        f"rules(columns: {len(table.align)}, align: ({sides}), table.hline(stroke: 0.8pt), "
+        f"table.header({header}), table.hline(stroke: 0.4pt),\n"
+        + "".join(f"{line},\n" for line in lines)
+        + "table.hline(stroke: 0.8pt))"
+    )
+    # A table that is shrunk to fit cannot run on to the next page.
+    body = source if len(table.body) > _LONG_TABLE else f"block(breakable: false, fit({source}))"
+    return f"#pad(left: 1.5em, {body})"
