@@ -1,0 +1,52 @@
+"""ID3, C4.5 and CART decision trees: exact, fast, and with the working shown.
+
+`solve`, `measure` and `entropy` answer exercises. `fit`, `evaluate` and `load` give trees to use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gaintree.errors import GaintreeError as GaintreeError
+    from gaintree.estimators import C45Classifier as C45Classifier
+    from gaintree.estimators import CARTClassifier as CARTClassifier
+    from gaintree.estimators import CARTRegressor as CARTRegressor
+    from gaintree.estimators import ID3Classifier as ID3Classifier
+    from gaintree.evaluation.evaluating import evaluate as evaluate
+    from gaintree.tree import Tree as Tree
+    from gaintree.tree import fit as fit
+    from gaintree.tree import load as load
+    from gaintree.working.calculator import entropy as entropy
+    from gaintree.working.calculator import measure as measure
+    from gaintree.working.solution import solve as solve
+
+__version__ = "0.1.0"
+
+# Each name is imported when it is first used, so that nobody waits for a library that they do not need.
+_HOMES = {
+    "GaintreeError": "errors",
+    "Tree": "tree",
+    "fit": "tree",
+    "load": "tree",
+    "evaluate": "evaluation.evaluating",
+    "solve": "working.solution",
+    "measure": "working.calculator",
+    "entropy": "working.calculator",
+    "ID3Classifier": "estimators",
+    "C45Classifier": "estimators",
+    "CARTClassifier": "estimators",
+    "CARTRegressor": "estimators",
+}
+# The estimators are left out, so that `import *` works without scikit-learn.
+__all__ = ["GaintreeError", "Tree", "entropy", "evaluate", "fit", "load", "measure", "solve"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gaintree' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"gaintree.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*_HOMES, "__version__"})

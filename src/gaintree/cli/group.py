@@ -1,0 +1,83 @@
+"""The `gaintree` command: it finds the subcommand, and turns every failure into one line."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from gaintree import __version__
+from gaintree.cli import console
+from gaintree.cli.progress import showing_progress
+from gaintree.errors import GaintreeError
+
+COMMANDS = ("solve", "measure", "entropy", "fit", "evaluate", "predict", "show", "export")
+# What a shell reports for a process that SIGINT or SIGPIPE ended.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"gaintree.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with showing_progress():
+                super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            ctx.exit(PIPE_CLOSED)
+        except KeyboardInterrupt:
+            console.note("Interrupted.")
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(__version__, prog_name="gaintree")
+def gaintree() -> None:
+    """Learn ID3, C4.5 and CART decision trees from a table, and show the working.
+
+    \b
+    For an exercise:   gaintree solve tennis.csv
+    For a tree to use: gaintree fit loans.csv -t default -o model.json
+    """
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and give its exit status."""
+    try:
+        return gaintree.main(list(arguments) or ["--help"], "gaintree", standalone_mode=False) or 0
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "gaintree"
+        return _fail(f"{error.format_message()} See {command} --help.", error.exit_code)
+    except (GaintreeError, click.ClickException) as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(
+            f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+        )
+    except MemoryError:
+        return _fail("Out of memory. Use fewer rows or columns, or fit with --cluster.")
+    except click.Abort:
+        return INTERRUPTED
+
+
+def main() -> NoReturn:
+    console.spell_out_unencodable()
+    status = run(sys.argv[1:])
+    if status in (INTERRUPTED, PIPE_CLOSED):
+        # A normal exit would wait for threads in compiled code, and flush into the closed pipe.
+        os._exit(status)
+    sys.exit(status)
+
+
+def _fail(message: str, status: int = 1) -> int:
+    console.note("Error: " + " ".join(message.splitlines()))
+    return status
