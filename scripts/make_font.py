@@ -3,8 +3,6 @@
 The font has no kerning and no ligatures, so a line's width is the sum of its characters' in every viewer.
 """
 
-from pathlib import Path
-
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc.transform import Identity, Transform
 from fontTools.otlLib.builder import buildMathTable
@@ -115,7 +113,9 @@ def main():
     buildMathTable(
         builder.font,
         constants=MATH_CONSTANTS,
-        vertGlyphVariants={name: [(size, heights[size]) for size in sizes] for name, sizes in variants.items()},
+        vertGlyphVariants={
+            name: [(size, heights[size]) for size in sizes] for name, sizes in variants.items()
+        },
     )
     builder.save(FONT_PATH)
 

@@ -1,0 +1,175 @@
+"""A document as one HTML page, or as a fragment for a notebook. The page reads whole without its script."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from gaintree.document.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Equation,
+    Figure,
+    Inline,
+    Line,
+    Math,
+    Paragraph,
+    Result,
+    Section,
+    Strong,
+    Table,
+    TableRow,
+    TreeFigure,
+    walk,
+)
+from gaintree.document.html_math import equation_parts, inline_math
+from gaintree.document.html_shell import button, language_tag, page, styles, word
+from gaintree.document.plain import line_text
+from gaintree.pictures.svg import safe, size_of
+from gaintree.pictures.tree import tree_svg
+
+
+def render(document: Document) -> str:
+    desk = f"{_panel(document)}\n<main>\n{_article(document)}\n</main>"
+    body = f'{_toolbar(document)}\n<div class="desk">\n{desk}\n</div>'
+    return page(document.title, document.lang, body, ["solution"], "solution")
+
+
+def fragment(document: Document) -> str:
+    """With no script and no ids, and styles that reach nothing outside it."""
+    body, lang = _article(document), document.lang
+    return (
+        f'<div class="gaintree" lang="{language_tag(lang)}">{styles(body, lang, ["document"])}\n{body}</div>'
+    )
+
+
+def _article(document: Document) -> str:
+    blocks = "\n".join(_blocks(document.blocks, document, 2))
+    return f"<article>\n<h1>{safe(document.title)}</h1>\n{blocks}\n</article>"
+
+
+def _toolbar(document: Document) -> str:
+    lang, parts = document.lang, []
+    sections = [block for block in document.blocks if isinstance(block, Section)]
+    if document.grown and any(section.role == "node" for section in sections):
+        parts += [
+            button("previous", lang, "←"),
+            f'<output id="step" data-words="{word("step", lang)}">{word("start", lang)}</output>',
+            button("next", lang, "→"),
+        ]
+    if len(sections) > 2:
+        options = "".join(f"<option>{safe(line_text(section.title))}</option>" for section in sections)
+        name = word("contents", lang)
+        parts.append(
+            f'<select id="contents" aria-label="{name}"><option hidden>{name}</option>{options}</select>'
+        )
+    reveals = f' data-one="{word("reveal", lang)}" data-all="{word("reveal all", lang)}"'
+    parts += ['<span class="gap"></span>', button("practice", lang, "", f' aria-pressed="false"{reveals}')]
+    parts.append(button("print", lang))
+    return f'<nav class="toolbar" aria-label="{word("controls", lang)}" hidden>{"".join(parts)}</nav>'
+
+
+def _panel(document: Document) -> str:
+    """The tree that grows as the reader steps, and a place for a copy of the table."""
+    if document.grown is None:
+        return ""
+    lang = document.lang
+    has_data = any(isinstance(block, Table) and block.is_data for block in walk(document.blocks))
+    tabs = (
+        button(name, lang, "", f' aria-pressed="{str(name == "tree").lower()}"')
+        for name in ("tree", "table")[: 1 + has_data]
+    )
+    tree = tree_svg(document.grown, lang=lang, digits=document.digits)
+    return (
+        f'<aside class="panel" data-tab="tree" hidden><div class="growth">{tree}</div>'
+        f'<div class="tabs">{"".join(tabs)}'
+        f'<output id="status" data-words="{word("lit", lang)}">{word("hint", lang)}</output></div>'
+        '<div class="rows"></div></aside>'
+    )
+
+
+def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator[str]:
+    for is_figure, run in groupby(blocks, lambda block: isinstance(block, Figure)):
+        written = "\n".join(_block(block, document, level) for block in run)
+        yield f'<div class="gallery">{written}</div>' if is_figure else written
+
+
+def _block(block: Block, document: Document, level: int) -> str:
+    match block:
+        case Section(title, inner, role, node, rows):
+            marks = "" if node is None else f' data-node="{node}" data-rows="{_numbers(rows)}"'
+            heading = f"<h{min(level, 6)}>{_line(title)}</h{min(level, 6)}>"
+            body = "\n".join(_blocks(inner, document, level + 1))
+            return f'<section data-role="{role}"{marks}>\n{heading}\n{body}\n</section>'
+        case Paragraph(content):
+            return f"<p>{_line(content)}</p>"
+        case Bullets(items, numbered):
+            tag = "ol" if numbered else "ul"
+            return f"<{tag}>{''.join(f'<li>{_line(item)}</li>' for item in items)}</{tag}>"
+        case Equation():
+            return _equation(block)
+        case Table(header, body_rows, align, is_data):
+            head = _cells("th", header, align)
+            lines = "\n".join(_table_row(line, align) for line in body_rows)
+            table = f"<table><thead><tr>{head}</tr></thead><tbody>\n{lines}\n</tbody></table>"
+            return f'<div class="scroll{" data" * is_data}">{table}</div>'
+        case Figure(draw, _, is_result):
+            return _figure(draw(), "", is_result)
+        case TreeFigure(model, caption, lit, lit_empty, cut):
+            svg = tree_svg(
+                model, lang=document.lang, lit=lit, lit_empty=lit_empty, cut=cut, digits=document.digits
+            )
+            return _figure(svg, caption, True)
+
+
+def _figure(svg: str, caption: str, is_result: bool) -> str:
+    """A chart has its own title, and so needs no caption. Styles shrink it only while it can be read."""
+    framed = f'<div class="scroll" style="--width:{size_of(svg)[0]}px">{svg}</div>'
+    framed = f'<div class="result">{framed}</div>' if is_result else framed
+    return f"<figure>{framed}{f'<figcaption>{safe(caption)}</figcaption>' if caption else ''}</figure>"
+
+
+def _equation(equation: Equation) -> str:
+    left, steps = equation_parts(equation)
+    written = []
+    for at, (relation, (first, *others)) in enumerate(steps, 1):
+        if equation.has_result and at == len(steps):
+            first, others = _result("".join([first, *others])), []
+        written.append(f'<span class="step"><span>{relation}{first}</span>{"".join(others)}</span>')
+    return f'<div class="equation">{left}<span class="steps">{"".join(written)}</span></div>'
+
+
+def _table_row(line: TableRow, align: str) -> str:
+    marks = ' class="best"' * line.best + f' data-rows="{_numbers(line.rows)}"' * bool(line.rows)
+    return f"<tr{marks}>{_cells('td', line.cells, align)}</tr>"
+
+
+def _cells(tag: str, cells: Iterable[Line], align: str) -> str:
+    marks = (' class="right"' * (side == "r") for side in align)
+    return "".join(f"<{tag}{mark}>{_line(cell)}</{tag}>" for cell, mark in zip(cells, marks, strict=True))
+
+
+def _line(line: Line) -> str:
+    return "".join(map(_inline, line))
+
+
+def _inline(inline: Inline) -> str:
+    match inline:
+        case Math(formula):
+            return inline_math(formula)
+        case Strong(text):
+            return f"<strong>{safe(text)}</strong>"
+        case Code(text):
+            return f"<code>{safe(text)}</code>"
+        case Result(content):
+            return _result(_line(content))
+        case _:
+            return safe(inline)
+
+
+def _result(markup: str) -> str:
+    return f'<span class="result"><span>{markup}</span></span>'
+
+
+def _numbers(rows: Iterable[int]) -> str:
+    return " ".join(map(str, rows))

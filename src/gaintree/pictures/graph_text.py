@@ -1,0 +1,82 @@
+"""A tree as DOT or Mermaid text, for those who want to lay it out or restyle it with their own tools."""
+
+import re
+
+from gaintree.files import printable
+from gaintree.pictures.cards import colours, lines
+from gaintree.pictures.colours import ACCENT, INK, LINE
+from gaintree.pictures.scene import Box, Scene
+
+_MANY_LEAVES = 12
+_MERMAID_MARKUP = re.compile(r"""["#$%&'*;<>\\_`~:]""")
+
+
+def to_dot(scene: Scene) -> str:
+    text = [
+        "digraph tree {",
+        f"  graph [rankdir={'LR' if _runs_right(scene) else 'TB'}, ordering=out];",
+        '  node [shape=box, style="rounded,filled", fontname="sans-serif"];',
+        '  edge [arrowhead=none, fontname="sans-serif"];',
+    ]
+    for place, box in enumerate(scene.boxes):
+        fill, border = colours(scene, box)
+        style = ', style="rounded,dashed"' if _is_dashed(box) else ""
+        words = "\\n".join(map(_dot_text, lines(scene, box)))
+        text.append(
+            f'  {_name(place, box)} [label="{words}", fillcolor="{fill}", color="{border}", '
+            f"penwidth={1 + 2 * box.is_lit}{style}];"
+        )
+        if place:
+            colour, width = _edge_look(scene, box)
+            text.append(
+                f"  {_name(box.parent, scene.boxes[box.parent])} -> {_name(place, box)} "
+                f'[label=" {_dot_text(box.edge)} ", color="{colour}", penwidth={width}'
+                f"{', style=dashed' * _is_dashed(box)}];"
+            )
+    return "\n".join([*text, "}\n"])
+
+
+def to_mermaid(scene: Scene) -> str:
+    text, styles = [f"flowchart {'LR' if _runs_right(scene) else 'TD'}"], []
+    for place, box in enumerate(scene.boxes):
+        words = "<br>".join(map(_mermaid_text, lines(scene, box)))
+        text.append(f'  {_name(place, box)}("{words}")')
+        fill, border = colours(scene, box)
+        styles.append(
+            f"  style {_name(place, box)} fill:{fill},stroke:{border},color:{INK},"
+            f"stroke-width:{1 + 2 * box.is_lit}px{',stroke-dasharray:4 3' * _is_dashed(box)}"
+        )
+        if place:
+            link = f'{"-.-" if _is_dashed(box) else "---"}|"{_mermaid_text(box.edge) or " "}"|'
+            text.append(f"  {_name(box.parent, scene.boxes[box.parent])} {link} {_name(place, box)}")
+            colour, width = _edge_look(scene, box)
+            styles.append(f"  linkStyle {place - 1} stroke:{colour},stroke-width:{width}px")
+    return "\n".join(text + styles) + "\n"
+
+
+def _runs_right(scene: Scene) -> bool:
+    if scene.direction is None:
+        return sum(not box.children for box in scene.boxes) > _MANY_LEAVES
+    return scene.direction == "right"
+
+
+def _name(place: int, box: Box) -> str:
+    return f"branch{place}" if box.number is None else f"node{box.number}"
+
+
+def _is_dashed(box: Box) -> bool:
+    return box.node is None or box.is_pruned
+
+
+def _edge_look(scene: Scene, box: Box) -> tuple[str, float]:
+    return ACCENT if box.is_lit else LINE, round(1 + 7 * scene.share(box), 1)
+
+
+def _dot_text(text: str) -> str:
+    # Graphviz reads entities even in a plain string.
+    text = re.sub(r"&(?=#?\w+;)", "&amp;", printable(text))
+    return text.replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _mermaid_text(text: str) -> str:
+    return _MERMAID_MARKUP.sub(lambda found: f"#{ord(found[0])};", printable(text))

@@ -1,0 +1,162 @@
+"""What a picture of a tree shows, in words and numbers, before any format gives it a shape."""
+
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import Literal, TypedDict
+
+import numpy as np
+
+from gaintree.errors import GaintreeError
+from gaintree.language import choose_language, word_count
+from gaintree.learning.scores import Tally
+from gaintree.model.amounts import word_mean
+from gaintree.model.folding import fold, leaves_below
+from gaintree.model.model import Branch, Model
+from gaintree.model.splits import SplitKind
+from gaintree.pictures.tallies import Key
+from gaintree.pictures.words import say, word_branch, word_number
+
+MAX_NODES = 100
+
+
+class TreeOptions(TypedDict, total=False):
+    lang: str | None
+    lit: Collection[int]
+    """The positions of the nodes on a row's path."""
+    lit_empty: tuple[int, int] | None
+    """The node and the branch, if that row ends in an empty one."""
+    cut: Collection[int]
+    """The positions of the nodes that pruning makes leaves."""
+    direction: str | None
+    """"down" or "right". By default, down unless that is too wide."""
+    root: int | None
+    """The number of the node to draw from."""
+    max_depth: int | None
+    max_nodes: int | None
+    digits: int | None
+
+
+@dataclass
+class Box:
+    """A node, an empty branch, or the branches that were left out; and the edge that leads to it."""
+
+    kind: Literal["test", "leaf", "empty", "others"]
+    parent: int
+    """A position among the boxes."""
+    edge: str
+    title: str
+    tally: Tally
+    answer: float = 0.0
+    """The code of the class, or the mean."""
+    node: int | None = None
+    number: int | None = None
+    score: str = ""
+    remark: str = ""
+    is_folded: bool = False
+    is_lit: bool = False
+    is_pruned: bool = False
+    children: list[int] = field(default_factory=list)
+
+
+class Scene:
+    """The boxes of a picture, level by level."""
+
+    def __init__(self, model: Model, options: TreeOptions) -> None:
+        _check(options)
+        self.model = model
+        self.lang = choose_language(model.schema, options.get("lang"))
+        self.direction = options.get("direction")
+        self.title = say("tree", self.lang, model.schema.target.name)
+        self._digits = 3 if (digits := options.get("digits")) is None else digits
+        self._lit, self._cut = set(options.get("lit", ())), set(options.get("cut", ()))
+        self._lit_empty = options.get("lit_empty")
+        self._leaves = leaves_below(model)
+        root, max_nodes = _position(model, options.get("root")), options.get("max_nodes") or MAX_NODES
+        self._opened = fold(
+            model,
+            max_nodes,
+            max(max_nodes // 2, 2),
+            root=root,
+            max_depth=options.get("max_depth"),
+            first=self._lit,
+        )
+        self.boxes = [self._node_box(root, -1, "")]
+        for place, box in enumerate(self.boxes):
+            for child in self._below(place):
+                child.is_pruned = box.is_pruned or box.node in self._cut
+                box.children.append(len(self.boxes))
+                self.boxes.append(child)
+        self.key = Key(model.schema.target, [box.tally for box in self.boxes], self.lang)
+        self.has_path = any(box.is_lit for box in self.boxes)
+
+    def share(self, box: Box) -> float:
+        """Of the rows at the top of the picture."""
+        return box.tally.weight / self.boxes[0].tally.weight
+
+    def _below(self, place: int) -> Iterator[Box]:
+        model, node = self.model, self.boxes[place].node
+        if node is None or node not in self._opened:
+            return
+        kind = SplitKind(model.splits.kind[model.first_split[node]])
+        for at, branch in enumerate(self._opened[node]):
+            if not isinstance(branch, Branch):
+                title = say("left out", self.lang, word_count(branch, "branch", self.lang))
+                yield Box("others", place, "…", title, Tally(0.0))
+                continue
+            edge = word_branch(model.schema, branch.condition, kind, self.lang)
+            if branch.child is not None:
+                yield self._node_box(branch.child, place, edge)
+            else:
+                box = Box("empty", place, edge, self._answer(node), Tally(0.0), model.nodes.value[node])
+                box.score, box.is_lit = say("no rows", self.lang), self._lit_empty == (node, at)
+                yield box
+
+    def _node_box(self, node: int, parent: int, edge: str) -> Box:
+        model, nodes = self.model, self.model.nodes
+        weight, value = float(nodes.weight[node]), float(nodes.value[node])
+        if model.schema.is_regression:
+            tally = Tally(weight, (), value, float(nodes.risk[node]))
+        else:
+            tally = Tally(weight, tuple(model.class_counts(node).tolist()))
+        box = Box("leaf", parent, edge, self._answer(node), tally, value, node, int(nodes.number[node]))
+        box.is_lit = node in self._lit
+        if model.is_leaf(node):
+            return box
+        box.kind, box.title = "test", model.schema.columns[model.splits.column[model.first_split[node]]].name
+        box.score = (
+            f"{say(model.settings.criterion, self.lang)} {word_number(nodes.score[node], self._digits)}"
+        )
+        box.is_folded = node not in self._opened
+        if node in self._cut:
+            box.remark = say("cut", self.lang, self._answer(node))
+        elif box.is_folded:
+            box.remark = self.folded_remark(node)
+        return box
+
+    def folded_remark(self, node: int) -> str:
+        return say("folded", self.lang, word_count(self._leaves[node], "leaf", self.lang))
+
+    def _answer(self, node: int) -> str:
+        answer = self.model.answer(node)
+        return word_mean(float(answer)) if self.model.schema.is_regression else str(answer)
+
+
+def _check(options: TreeOptions) -> None:
+    for name in options.keys() - TreeOptions.__annotations__.keys():
+        raise GaintreeError(f"A picture has no option named {name}. Check its spelling.")
+    if options.get("direction") not in (None, "down", "right"):
+        raise GaintreeError(f"direction cannot be {options['direction']!r}. Choose down or right.")
+    for name, least, most in (("max_depth", 0, math.inf), ("max_nodes", 1, math.inf), ("digits", 0, 15)):
+        value = options.get(name)
+        if value is not None and not (isinstance(value, Integral) and least <= int(value) <= most):
+            allowed = f"{least} or more" if math.isinf(most) else f"from {least} to {most}"
+            raise GaintreeError(f"{name} must be a whole number, {allowed}, not {value!r}.")
+
+
+def _position(model: Model, number: int | None) -> int:
+    found = [0] if number is None else np.flatnonzero(model.nodes.number == number)
+    if not len(found):
+        raise GaintreeError(f"The tree has no node {number}. Give a number that the tree or its rules show.")
+    return int(found[0])

@@ -1,0 +1,56 @@
+"""The words and numbers of the pictures."""
+
+from gaintree.model.amounts import word_weight
+from gaintree.model.splits import Condition, SplitKind
+from gaintree.model.wording import condition_parts
+from gaintree.rounding import rounded
+from gaintree.table.schema import Schema
+
+MAX_CATEGORIES = 100
+"""Of a subset, on one edge."""
+
+_WORDS = {
+    "gain": ("gain", "信息增益"),
+    "gain_ratio": ("gain ratio", "增益率"),
+    "gain_ratio_filtered": ("gain ratio", "增益率"),
+    "gini": ("Gini index", "基尼指数"),
+    "squared_error": ("squared error", "平方误差"),
+    "tree": ("Decision tree for {}", "{} 的决策树"),
+    "node": ("Node {}", "结点 {}"),
+    "split": ("The split on {}", "按 {} 划分"),
+    "no rows": ("no rows", "无样本"),
+    "missing": ("missing", "缺失"),
+    "mean": ("mean {}", "均值 {}"),
+    "spread": ("± {}", "± {}"),
+    "scale": ("mean ± standard deviation", "均值 ± 标准差"),
+    "more": ("{} more", "另 {} 个"),
+    "other classes": ("in {} other classes", "属其余 {} 类"),
+    "left out": ("{} not shown", "{}未显示"),
+    "folded": ("+ {}", "+ {}"),
+    "cut": ("pruned to {}", "剪枝为 {}"),
+    "leaves": ("Leaves", "叶结点数"),
+    "error": ("Error", "误差"),
+    "chosen": ("chosen: {}", "选定：{}"),
+}
+
+
+def say(key: str, lang: str, *values: object) -> str:
+    return _WORDS[key][lang == "zh"].format(*values)
+
+
+def word_number(value: float, digits: int) -> str:
+    """Rounded as the working rounds it, unless that would show nothing of it, or too much."""
+    if value and not 10.0**-digits / 2 <= abs(value) < 1e15 and abs(value) > 1e-300:
+        return f"{value:.3g}".replace("-", "−")
+    return rounded(value, digits).replace("-", "−")
+
+
+def word_branch(schema: Schema, condition: Condition, kind: SplitKind, lang: str) -> str:
+    """An edge's label: the condition, less the column's name, which the node above shows."""
+    left_out = max(len(condition.categories) - MAX_CATEGORIES, 0)
+    _, sign, value = condition_parts(
+        schema, condition._replace(categories=condition.categories[:MAX_CATEGORIES]), lang
+    )
+    if left_out:
+        value = f"{value[:-1]}, … {say('more', lang, word_weight(left_out))}}}"
+    return value if kind == SplitKind.MULTIWAY else f"{sign} {value}".rstrip()
