@@ -1,10 +1,15 @@
 """What the columns of a table mean. A model carries its schema, so it needs no training data."""
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
 
 Value = str | bool | int | float
 Kind = Literal["category", "number", "date", "datetime"]
+Mark = Literal[".", ","]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 MISSING = -1
 """The code of a missing category. A missing number or date is NaN."""
@@ -20,6 +25,21 @@ class Column:
     kind: Kind
     categories: tuple[Value, ...] = ()
     """In declared order, or else by first appearance. A category's code is its position."""
+    spellings: tuple[tuple[str, Value], ...] = ()
+    """Other ways in which the training table wrote a category, each with that category."""
+    is_inferred: bool = False
+    """Whether the column came from text, where stray spaces and the usual markers mean nothing."""
+    ignores_case: bool = False
+    missing: tuple[str, ...] | None = None
+    """The markers of a missing cell, if they are not the usual ones."""
+    decimal: Mark = "."
+    unit: str = ""
+    date_order: DateOrder | None = None
+
+    @cached_property
+    def memo(self) -> dict[str, Any]:
+        """Where readers keep their look-up tables, so that predicting one row does not build them again."""
+        return {}
 
 
 @dataclass(frozen=True)
@@ -27,7 +47,28 @@ class Schema:
     columns: tuple[Column, ...]
     """The attributes, in file order, without the target and the columns left out."""
     target: Column
+    array_names: tuple[str, ...] = ()
+    """If the training table was an array with no names, those given to all of its columns."""
 
     @property
     def is_regression(self) -> bool:
         return self.target.kind != "category"
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Each attribute's position by its name, and -1 for the target's."""
+        return {column.name: position for position, column in enumerate(self.columns)} | {
+            self.target.name: -1
+        }
+
+
+def class_array(schema: Schema) -> np.ndarray:
+    """The classes in the user's type, to be indexed by codes. Text is held as Python strings."""
+    memo, classes = schema.target.memo, schema.target.categories
+    if "classes" not in memo:
+        types = set(map(type, classes))
+        is_native = types in ({bool}, {float}) or (
+            types == {int} and all(abs(int(value)) < 2**63 for value in classes)
+        )
+        memo["classes"] = np.array(classes, dtype=None if is_native else object)
+    return memo["classes"].copy()

@@ -1,0 +1,171 @@
+"""A column's cells before they have a meaning, in the three forms that every source is brought to."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, overload
+
+import numpy as np
+
+from gaintree.table.dates import DAY
+from gaintree.table.schema import MISSING, Kind, Mark
+from gaintree.table.words import as_text, clean
+
+_DENSE_RANGE = 1 << 16
+
+
+@dataclass(slots=True)
+class Listed:
+    """Each different value once, and for each row its position among them, or MISSING."""
+
+    values: list[Any]
+    """By first appearance, unless declared."""
+    codes: np.ndarray
+    is_text: bool = False
+    """Whether the values are a file's text, whose type is still to be inferred."""
+    is_declared: bool = False
+
+    def take(self, rows: np.ndarray) -> "Listed":
+        if self.is_declared:
+            return replace(self, codes=self.codes[rows])
+        used = list_numbers(self.codes[rows], gaps=self.codes[rows] == MISSING)
+        return Listed([self.values[code] for code in used.values], used.codes, self.is_text)
+
+    def text(self, row: int) -> str:
+        return "" if self.codes[row] == MISSING else as_text(self.values[self.codes[row]])
+
+    def first_row(self, value: Any) -> int:
+        return int(np.argmax(self.codes == self.values.index(value)))
+
+
+@dataclass(slots=True)
+class Typed:
+    """Numbers, or the microseconds of dates and times, from a source that knows their type. NaN is a gap."""
+
+    array: np.ndarray
+    kind: Kind = "number"
+    is_whole: bool = False
+    """Whether these are integers that became floats only to make room for gaps."""
+
+    def take(self, rows: np.ndarray) -> "Typed":
+        return replace(self, array=self.array[rows])
+
+    def text(self, row: int) -> str:
+        value = self.array[row].item()
+        return "" if value != value else as_text(self._value(value))
+
+    def listed(self) -> Listed:
+        cells = list_numbers(self.array, np.isnan(self.array) if self.array.dtype.kind == "f" else None)
+        return replace(cells, values=list(map(self._value, cells.values)))
+
+    def _value(self, number: float) -> Any:
+        if self.kind == "number":
+            return int(number) if self.is_whole else number
+        moment = np.datetime64(int(number), "us")
+        return str(moment.astype("M8[D]") if number % DAY == 0 else moment.item())
+
+
+@dataclass(slots=True)
+class Bulk:
+    """A long column of text, most of which is plain numbers, too varied to be worth listing."""
+
+    array: np.ndarray
+    """NaN wherever the cell is not a plain number."""
+    others: Listed | None
+    """The remaining cells, if there are any."""
+    mark: Mark | None
+    """The decimal mark, which the sample proves; None if the array has only whole numbers."""
+    sample: list[str]
+
+    def take(self, rows: np.ndarray) -> "Bulk":
+        kept = self.array[rows]
+        sample = [
+            as_text(value).replace(".", self.mark or ".") for value in kept[:32].tolist() if value == value
+        ]
+        return Bulk(kept, self.others and self.others.take(rows), self.mark, sample)
+
+    def text(self, row: int) -> str:
+        value = self.array[row].item()
+        return as_text(value) if value == value else self.others.text(row) if self.others else ""
+
+
+Cells = Listed | Typed | Bulk
+
+
+def list_values(values: Sequence[Any], *, is_text: bool = False) -> Listed:
+    """From Python values, of which None and NaN are missing."""
+    codes: dict[Any, int] = dict.fromkeys(values, MISSING)
+    known = [value for value in codes if value is not None and value == value]
+    codes.update(zip(known, range(len(known)), strict=True))
+    return Listed(known, np.fromiter(map(codes.__getitem__, values), np.int32, len(values)), is_text)
+
+
+def list_numbers(array: np.ndarray, gaps: np.ndarray | None = None) -> Listed:
+    """From a NumPy array of any type that sorts."""
+    if gaps is not None and gaps.any():
+        known = list_numbers(array[~gaps])
+        codes = np.full(len(array), MISSING, np.int32)
+        codes[~gaps] = known.codes
+        return Listed(known.values, codes)
+    if len(array) < 200:
+        return list_values(array.tolist())
+    keys = _dense_keys(array)
+    if keys is None:
+        keys = np.unique(array, return_inverse=True)[1]
+    first_rows = _first_rows(keys)
+    code_of_key = np.empty(keys[first_rows].max() + 1, np.int32)
+    code_of_key[keys[first_rows]] = np.arange(len(first_rows))
+    return Listed(array[first_rows].tolist(), code_of_key.take(keys))
+
+
+def _dense_keys(array: np.ndarray) -> np.ndarray | None:
+    """Whole numbers that lie close together are their own keys, with no sort."""
+    if array.dtype.kind not in "bif":
+        return None
+    low, high = array.min().item(), array.max().item()
+    if not -_DENSE_RANGE < low <= high < _DENSE_RANGE:
+        return None
+    keys = array.astype(np.intp, copy=False)
+    if array.dtype.kind == "f" and not np.array_equal(keys, array):
+        return None
+    return keys - int(low) if low < 0 else keys
+
+
+def _first_rows(keys: np.ndarray) -> np.ndarray:
+    """Where each key first appears, in rising order. The first few rows usually hold them all."""
+    is_used = np.zeros(keys.max() + 1, bool)
+    is_used[keys] = True
+    first_rows = np.unique(keys[:1000], return_index=True)[1]
+    if len(first_rows) < np.count_nonzero(is_used):
+        firsts = np.full(len(is_used), len(keys))
+        np.minimum.at(firsts, keys, np.arange(len(keys)))
+        first_rows = firsts[is_used]
+    return np.sort(first_rows)
+
+
+class CellTexts(Sequence[str]):
+    """A column as it was written, each cell put into words only when it is asked for."""
+
+    def __init__(self, pieces: Iterable[tuple[Cells, int]], rows: np.ndarray | None = None) -> None:
+        """`pieces` are stretches of the column with their lengths; `rows` picks from all of them."""
+        self._pieces = list(pieces)
+        self._rows = rows
+
+    def take(self, rows: np.ndarray) -> "CellTexts":
+        return CellTexts(self._pieces, rows if self._rows is None else self._rows[rows])
+
+    def __len__(self) -> int:
+        return sum(length for _, length in self._pieces) if self._rows is None else len(self._rows)
+
+    @overload
+    def __getitem__(self, row: int) -> str: ...
+    @overload
+    def __getitem__(self, row: slice) -> list[str]: ...
+    def __getitem__(self, row: int | slice) -> str | list[str]:
+        if isinstance(row, slice):
+            return [self[each] for each in range(len(self))[row]]
+        place = range(len(self))[row] if self._rows is None else int(self._rows[row])
+        for cells, length in self._pieces:
+            if place < length:
+                return clean(cells.text(place))
+            place -= length
+        raise IndexError(row)

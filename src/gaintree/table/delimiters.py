@@ -1,0 +1,140 @@
+"""Cutting text into rows of cells: by a delimiter, as Markdown, or where spaces line the columns up."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from gaintree.errors import GaintreeError
+from gaintree.table.options import MAX_CELL_LENGTH
+from gaintree.table.sheet import loose_name
+
+MARKDOWN = "markdown"
+WIDE_GAPS = "two spaces"
+SPACES = " "
+ALIGNED = "aligned"
+BOTH_COMMAS = ",，"
+WHOLE_LINE = "\x1f"
+"""A delimiter that no text has, for a table of one column."""
+
+_CHARACTERS = ("\t", ";", "|", ",", "，", BOTH_COMMAS, "；", "、")
+_SAMPLE_ROWS = 100
+_RULE = re.compile(r"(?=.*[-=─═━]{2}|.*-.*\|)[-=:+| \t\u2500-\u257f]+")
+_BAR = re.compile(r"(?<!\\)[|│┃]")
+_EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
+_LINE_END = re.compile(r"\r\n?|\n")
+_WIDE_GAP = re.compile(r"\s{2,}|[\t\u3000]")
+_WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
+
+
+def is_character(delimiter: str) -> bool:
+    return len(delimiter) == 1 and delimiter != SPACES
+
+
+def choose_delimiter(text: str, expected: Collection[str]) -> str:
+    """The way of cutting that gives the most rows the same number of cells."""
+    lines = [line for line in _LINE_END.split(text, 2 * _SAMPLE_ROWS)[: 2 * _SAMPLE_ROWS] if line.strip()]
+    if not lines or loose_name(lines[0].strip('"')) in map(loose_name, expected):
+        return WHOLE_LINE
+    if _is_markdown(lines):
+        return MARKDOWN
+    text = "\n".join(lines[:_SAMPLE_ROWS])
+    scores = {each: _regularity(text, each) for each in _CHARACTERS if each[-1] in text}
+    best = max(scores, key=scores.__getitem__, default=WHOLE_LINE)
+    best_score = scores.get(best, 0.0)
+    if best_score == 1:
+        return best
+    # Names that are divided by a delimiter are not divided by spaces; but tabs and spaces get mixed.
+    if best == "\t" and "\t\t" not in text and _regularity(text, SPACES) == 1:
+        return SPACES
+    if best_score and best[0] in lines[0]:
+        return best
+    for spacing in (WIDE_GAPS, SPACES, ALIGNED):
+        if (score := _regularity(text, spacing)) > best_score:
+            best, best_score = spacing, score
+    return best if best_score else WHOLE_LINE
+
+
+def _is_markdown(lines: list[str]) -> bool:
+    if any(
+        _RULE.fullmatch(line) and _BAR.search(above) for above, line in zip(lines, lines[1:20], strict=False)
+    ):
+        return True
+    return all(line.strip()[0] in "|│" and line.strip()[-1] in "|│" for line in lines[:20])
+
+
+def _regularity(text: str, delimiter: str) -> float:
+    """The share of rows that have the commonest width above one cell."""
+    try:
+        widths = [len(row) for row in islice(_rows(text, delimiter, strict=False), _SAMPLE_ROWS) if row]
+    except csv.Error:
+        return 0.0
+    counts = Counter(width for width in widths if width > 1)
+    return max(counts.values()) / len(widths) if counts.total() * 3 > len(widths) else 0.0
+
+
+def split_rows(text: str, delimiter: str, source: str, n_above: int = 0) -> list[list[str]]:
+    """Every row, an empty line being one with no cells. `n_above` rows came before this text."""
+    rows: list[list[str]] = []
+    try:
+        rows.extend(_rows(text, delimiter, strict=True))
+    except csv.Error as error:
+        # Tab-separated text often has quotes that quote nothing, and a space may follow a closing one.
+        lenient = list(_rows(text, delimiter, strict=False)) if "limit" not in str(error) else None
+        if lenient is not None and not any(
+            "\n" in cell or "\r" in cell for row in lenient[len(rows) :] for cell in row
+        ):
+            return lenient
+        raise GaintreeError(
+            f"Row {n_above + len(rows) + 1} of {source} has a quote that is not closed where its cell ends, or "
+            f'a cell of over {MAX_CELL_LENGTH:,} characters. Close the quote, and write a " inside a cell as "".'
+        ) from None
+    return rows
+
+
+def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+    if delimiter == BOTH_COMMAS:
+        text, delimiter = text.replace("，", ","), ","
+    if is_character(delimiter):
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
+        lines = io.StringIO(text, newline="")
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    texts = ["" if _is_rule(line) else line.rstrip() for line in _LINE_END.split(text.removesuffix("\n"))]
+    if delimiter == MARKDOWN:
+        return map(_markdown_cells, texts)
+    if delimiter == ALIGNED:
+        return _aligned_rows(texts)
+    if delimiter == WIDE_GAPS:
+        return (_WIDE_GAP.split(line.strip()) if line else [] for line in texts)
+    return ([quoted or word for quoted, word in _WORD.findall(line)] for line in texts)
+
+
+def _is_rule(line: str) -> bool:
+    """Whether a line is drawn across the table. A row of single dashes with spaces is one of gaps."""
+    return bool(_RULE.fullmatch(line)) and not re.search(r"(?<!\S)[-+](?!\S)", line)
+
+
+def _markdown_cells(line: str) -> list[str]:
+    cells = [cell.strip().replace("\\|", "|") for cell in _BAR.split(line)]
+    if len(cells) == 1:
+        return cells if line else []
+    cells = cells[(cells[0] == "") : len(cells) - (cells[-1] == "")]
+    return [found[2] if (found := _EMPHASIS.fullmatch(cell)) else cell for cell in cells]
+
+
+def _aligned_rows(lines: list[str]) -> Iterator[list[str]]:
+    """Cut wherever every line has a space, so that a cell may be empty or hold a space."""
+    # A wide character takes two places on the screen.
+    padded = ["".join(c + "\0" * (unicodedata.east_asian_width(c) in "WF") for c in line) for line in lines]
+    inked = {place for line in padded for place, character in enumerate(line) if not character.isspace()}
+    heading = next(filter(None, padded), "")
+    starts = [place for place in sorted(inked) if place - 1 not in inked]
+    spans = zip(starts, [*starts[1:], None], strict=False)
+    # Where every cell has a space at the same place, the second half lies under no name.
+    starts = [start for start, end in spans if start == starts[0] or heading[start:end].strip()]
+    for line in padded:
+        spans = zip(starts, [*starts[1:], None], strict=False)
+        yield [line[start:end].replace("\0", "").strip() for start, end in spans] if line else []

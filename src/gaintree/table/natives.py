@@ -1,0 +1,256 @@
+"""One column of pandas, Polars, Arrow, NumPy or plain Python, brought to our cells with the least work."""
+
+import sys
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from gaintree.table.cells import Bulk, Cells, Listed, Typed, list_numbers, list_values
+from gaintree.table.dates import DAY, microseconds
+from gaintree.table.numerals import EXACT_WHOLE, only_mark
+from gaintree.table.schema import MISSING
+from gaintree.table.words import as_text, clean
+
+_SAMPLE = 200
+
+
+class UnusableColumn(Exception):
+    """The column holds something, which the message names, that a tree cannot test."""
+
+
+def library_of(data: Any) -> str:
+    """The package that defines the data's type or a base of it, found without importing any."""
+    for kind in type(data).__mro__:
+        package = kind.__module__.partition(".")[0]
+        if package in ("numpy", "pandas", "polars", "pyarrow"):
+            return package
+    return ""
+
+
+def plain_numbers(native: Any) -> np.ndarray | None:
+    """The column itself, if it is numbers that NumPy already holds."""
+    dtype = getattr(native, "dtype", None)
+    if not isinstance(dtype, np.dtype) or dtype.kind not in "fiu" or isinstance(native, np.ma.MaskedArray):
+        return None
+    return native if type(native) is np.ndarray else np.asarray(getattr(native, "values", native))
+
+
+def to_cells(native: Any) -> Cells:
+    """A column whose type is taken as it is."""
+    match library_of(native):
+        case "numpy":
+            return _from_numpy(native)
+        case "pandas":
+            return _from_pandas(native)
+        case "polars":
+            return _from_polars(native)
+        case "pyarrow":
+            return _from_arrow(native)
+    return _from_objects(native)
+
+
+def _from_numpy(array: np.ndarray) -> Cells:
+    kind = array.dtype.kind
+    if isinstance(array, np.ma.MaskedArray):
+        return _from_objects(array.tolist())
+    if kind in "fiu":
+        return Typed(array)
+    if kind == "b":
+        return list_numbers(array)
+    if kind == "m":
+        return Typed(array / np.timedelta64(1, "s"))
+    if kind == "M":
+        return _moments(np.where(np.isnat(array), np.nan, array.astype("M8[us]").view(np.int64)))
+    if kind == "U" and array.dtype.itemsize == 4:
+        letters = list_numbers(array.view(np.int32))
+        return Listed([chr(point).rstrip("\0") for point in letters.values], letters.codes)
+    return _from_objects(array if kind == "O" else array.tolist())
+
+
+def _moments(counts: np.ndarray) -> Typed:
+    has_time = (counts[:_SAMPLE] % DAY > 0).any() or (counts % DAY > 0).any()
+    return Typed(counts, "datetime" if has_time else "date")
+
+
+def _whole_with_gaps(array: np.ndarray, gaps: np.ndarray) -> Cells:
+    if not gaps.any():
+        return Typed(array)
+    if array.max() > EXACT_WHOLE or array.min() < -EXACT_WHOLE:
+        return list_numbers(array, gaps)
+    return Typed(np.where(gaps, np.nan, array), is_whole=True)
+
+
+def _from_pandas(series: Any) -> Cells:
+    pd, dtype = sys.modules["pandas"], series.dtype
+    if isinstance(dtype, np.dtype):
+        return _from_numpy(series.to_numpy())
+    array = getattr(series, "array", series)
+    if isinstance(dtype, pd.CategoricalDtype):
+        return _declared(dtype.categories.tolist(), array.codes)
+    if isinstance(array, pd.arrays.ArrowExtensionArray):
+        return _from_arrow(array.__arrow_array__())
+    if isinstance(dtype, pd.DatetimeTZDtype):
+        return _from_numpy(array.tz_convert(None).to_numpy())
+    if isinstance(dtype, pd.PeriodDtype):
+        return _from_numpy(array.to_timestamp().to_numpy())
+    if isinstance(array, pd.arrays.IntegerArray):
+        return _whole_with_gaps(array.to_numpy(dtype.numpy_dtype, na_value=0), array.isna())
+    if isinstance(array, pd.arrays.FloatingArray):
+        return Typed(array.to_numpy(dtype.numpy_dtype, na_value=np.nan))
+    return _from_numpy(np.asarray(array, None if isinstance(dtype, pd.SparseDtype) else object))
+
+
+def _declared(values: list[Any], codes: np.ndarray) -> Listed:
+    return Listed(list(map(_plain_value, values)), codes.astype(np.int32), is_declared=True)
+
+
+def _from_arrow(column: Any) -> Cells:
+    import pyarrow as pa
+
+    kind, types = column.type, pa.types
+    if types.is_floating(kind) or types.is_timestamp(kind) or types.is_duration(kind) or types.is_date(kind):
+        return _from_numpy(column.to_numpy(zero_copy_only=False))
+    if types.is_integer(kind):
+        if not column.null_count:
+            return Typed(column.to_numpy())
+        return _whole_with_gaps(column.fill_null(0).to_numpy(), np.asarray(column.is_null()))
+    if types.is_dictionary(kind) and not kind.ordered:
+        return _from_arrow(column.cast(kind.value_type))
+    if types.is_string_view(kind):
+        column = column.cast(pa.large_string())
+    elif not (types.is_string(kind) or types.is_large_string(kind) or types.is_dictionary(kind)):
+        return _from_objects(column.to_pylist())
+    coded = column.dictionary_encode()
+    if isinstance(coded, pa.ChunkedArray):
+        coded = coded.chunk(0) if coded.num_chunks == 1 else coded.combine_chunks()
+    indices = coded.indices.cast(pa.int32()) if types.is_dictionary(kind) else coded.indices
+    codes = (indices.fill_null(MISSING) if indices.null_count else indices).to_numpy()
+    values = coded.dictionary.to_pylist()
+    return _declared(values, codes) if types.is_dictionary(kind) else Listed(values, codes)
+
+
+def _from_polars(series: Any) -> Cells:
+    pl, dtype = sys.modules["polars"], series.dtype
+    if dtype.is_float():
+        return Typed(series.to_numpy())
+    if dtype in (pl.String, pl.Categorical):
+        return _list_strings(series.cast(pl.String))
+    if dtype.is_integer() and not str(dtype).endswith("128"):
+        if not series.null_count():
+            return Typed(series.to_numpy())
+        return _whole_with_gaps(series.fill_null(0).to_numpy(), series.is_null().to_numpy())
+    if dtype == pl.Enum:
+        return _declared(dtype.categories.to_list(), _enum_codes(series))
+    if dtype == pl.Boolean:
+        return list_numbers(series.fill_null(False).to_numpy(), series.is_null().to_numpy())
+    if dtype in (pl.Date, pl.Datetime, pl.Duration):
+        return _from_numpy(series.to_numpy())
+    return _from_objects(series.to_list())
+
+
+def _enum_codes(series: Any) -> np.ndarray:
+    return series.to_physical().cast(sys.modules["polars"].Int32).fill_null(MISSING).to_numpy()
+
+
+def _list_strings(series: Any, *, is_text: bool = False) -> Listed:
+    if len(series) <= _SAMPLE:
+        return list_values(series.to_list(), is_text=is_text)
+    values = series.unique(maintain_order=True).drop_nulls()
+    return Listed(values.to_list(), _enum_codes(series.cast(sys.modules["polars"].Enum(values))), is_text)
+
+
+def _from_objects(objects: Any) -> Cells:
+    """Python values: numbers if all are numbers, dates if all are dates, and otherwise categories."""
+    if len(objects) > _SAMPLE and type(objects[0]) is float and set(map(type, objects)) == {float}:
+        return Typed(np.array(objects, np.float64))
+    cells = _list_objects(objects)
+    types = set(map(type, cells.values))
+    if types <= {str} or types == {bool}:
+        return cells
+    if any(issubclass(kind, complex) for kind in types):
+        raise UnusableColumn("complex numbers")
+    if all(issubclass(kind, date | np.datetime64) for kind in types):
+        return _moments(_spread([_microseconds_of(value) for value in cells.values], cells.codes))
+    values = [_plain_value(value) for value in cells.values]
+    if len(set(values)) == len(values):
+        return Listed(values, cells.codes)
+    merged = list_values(values)
+    return Listed(merged.values, np.append(merged.codes, np.int32(MISSING))[cells.codes])
+
+
+def _list_objects(objects: Any) -> Listed:
+    pd = sys.modules.get("pandas")
+    try:
+        if pd is None or (len(objects) <= _SAMPLE and not any(value is pd.NA for value in objects)):
+            return list_values(objects.tolist() if isinstance(objects, np.ndarray) else objects)
+        if not isinstance(objects, np.ndarray):
+            objects = np.fromiter(objects, object, len(objects))
+        codes, values = pd.factorize(objects)
+        return Listed(values.tolist(), codes.astype(np.int32))
+    except TypeError:
+        raise UnusableColumn("lists or other values with parts") from None
+
+
+def _spread(numbers: Sequence[float], codes: np.ndarray) -> np.ndarray:
+    return np.array([*numbers, np.nan], np.float64)[codes]
+
+
+def _microseconds_of(moment: Any) -> int:
+    if isinstance(moment, np.datetime64):
+        return int(moment.astype("M8[us]").view(np.int64))
+    return microseconds(moment if isinstance(moment, datetime) else datetime.combine(moment, time()))
+
+
+def _plain_value(value: Any) -> str | bool | int | float:
+    """A value in a type that a model can save."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if type(value) in (str, bool, int, float):
+        return value
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, Number):
+        number: Any = value
+        return int(number) if float(number).is_integer() and number == int(number) else float(number)
+    return str.__str__(value) if isinstance(value, str) else as_text(value)
+
+
+def text_to_cells(texts: Any, *, must_list: bool) -> Listed | Bulk:
+    """A column of a file: a sequence of strings or, if long, a Polars series of them."""
+    if library_of(texts) != "polars":
+        return list_values(texts, is_text=True)
+    return (None if must_list else _bulk(texts)) or _list_strings(texts, is_text=True)
+
+
+def _bulk(texts: Any) -> Bulk | None:
+    """Convert the plain numbers at once, if a sample says that they are many and varied."""
+    pl = sys.modules["polars"]
+    seen = texts.gather_every(max(1, len(texts) // _SAMPLE)).drop_nulls()
+    sample = seen.unique(maintain_order=True).to_list()
+    if len(sample) <= max(32, len(seen) // 2):
+        return None
+    mark = next(filter(None, (only_mark(clean(cell)) for cell in sample[:32])), None)
+    cell = pl.first().str.strip_chars(" ") if any(cell != cell.strip() for cell in sample) else pl.first()
+    if mark == ",":
+        cell = pl.when(~cell.str.contains(".", literal=True)).then(cell.str.replace(",", ".", literal=True))
+    number = cell.cast(pl.Float64 if mark else pl.Int64, strict=False).cast(pl.Float64)
+    is_code = cell.str.starts_with("0") & ~cell.str.starts_with("0.") & (cell != "0")
+    plain = pl.when((number.abs() < EXACT_WHOLE) & ~is_code).then(number)
+
+    def converted(series: Any) -> Any:
+        return series.to_frame().lazy().select(plain).collect().to_series()
+
+    is_plain = converted(pl.Series(sample)).is_not_null()
+    sample = [cell for cell, is_kept in zip(sample, is_plain, strict=True) if is_kept][:32]
+    if len(sample) < 32 or (mark and not any(only_mark(clean(cell)) for cell in sample)):
+        return None
+    numbers = converted(texts)
+    others = None
+    if numbers.null_count() > texts.null_count():
+        others = _list_strings(texts.set(numbers.is_not_null(), None), is_text=True)
+    return Bulk(numbers.to_numpy(), others, mark, sample)

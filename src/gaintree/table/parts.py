@@ -1,0 +1,135 @@
+"""A table to learn from, in one part or many: summarise each, decide the schema once, then read each by it.
+
+`plan_parts` and `read_part` keep nothing between calls, so each part may be on another machine.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Unpack
+
+from gaintree.errors import GaintreeError
+from gaintree.table.assembly import Piece, assemble, combine
+from gaintree.table.cells import Bulk, Listed, Typed
+from gaintree.table.identifiers import has_identifier_header
+from gaintree.table.layout import Request
+from gaintree.table.options import Options, ReadOptions, checked_options
+from gaintree.table.planning import Plan, Purpose, make_plan
+from gaintree.table.sheet import NameFinder, Sheet
+from gaintree.table.sources import open_sheets
+from gaintree.table.summary import Summary, summarise
+from gaintree.table.table import Table
+from gaintree.table.words import as_text, clean
+
+Run = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
+"""Like `map`: calls a function on each part, anywhere, and gives the results in order."""
+
+
+@dataclass(frozen=True)
+class Loader:
+    """Brings the columns of a part to cells, less the rows of no weight."""
+
+    options: Options
+    only: Collection[str] | None = None
+    must_list: Collection[str] = ()
+    n_threads: int | None = None
+
+    def pieces(self, part: Any) -> Iterator[Piece]:
+        return map(self.piece, open_sheets(part, self.options, Request()))
+
+    def piece(self, sheet: Sheet) -> Piece:
+        finder, options = NameFinder(sheet.names), self.options
+        ignored = {finder.require(name, "ignore") for name in options.ignore}
+        weight = None if options.weight is None else finder.require(options.weight, "weight")
+        listed = {*self.must_list, *(finder.require(name, "categorical") for name in options.categorical)}
+        wanted = {
+            position: name
+            for position, name in enumerate(sheet.names)
+            if name == weight or (name not in ignored and (self.only is None or name in self.only))
+        }
+        found = sheet.cells(wanted, {at for at, name in wanted.items() if name in listed}, self.n_threads)
+        cells = {name: found[position] for position, name in wanted.items()}
+        piece = Piece(cells, sheet.n_rows, sheet.origin, sheet.names, sheet.has_names, sheet.notes)
+        # They go before typing, so that categories come in the order of the rows that count.
+        return piece if weight is None else piece.without_zeros(weight)
+
+    def summary(self, part: Any) -> Summary:
+        return summarise_pieces(self.pieces(part), self.only)
+
+    def locate(self, cell: str, part: Any) -> str | None:
+        """The first row that holds a cell in the one column that this loads."""
+        for piece in self.pieces(part):
+            if row := locate_in(piece, next(iter(self.only or ())), cell):
+                return row
+        return None
+
+
+def summarise_pieces(pieces: Iterable[Piece], only: Collection[str] | None = None) -> Summary:
+    return _added(_summarise_piece(piece, only) for piece in pieces)
+
+
+def _summarise_piece(piece: Piece, only: Collection[str] | None) -> Summary:
+    large_arrays: dict[int, bool] = {}
+    columns = {}
+    for name, cells in piece.cells.items():
+        if only is None or name in only:
+            is_text = isinstance(cells, Bulk) or (isinstance(cells, Listed) and cells.is_text)
+            may_number_rows = (is_text and name == piece.names[0]) or has_identifier_header(name)
+            columns[name] = summarise(cells, may_number_rows and only is None, large_arrays)
+    origin = replace(piece.origin, row_numbers=None)
+    return Summary(piece.names, columns, piece.n_rows, origin, piece.has_names, piece.notes)
+
+
+def _added(summaries: Iterable[Summary]) -> Summary:
+    remaining = iter(summaries)
+    total = next(remaining, None)
+    if total is None:
+        raise GaintreeError("There are no parts to read. Give at least one file or frame.")
+    for summary in remaining:
+        total.add(summary)
+    return total
+
+
+def locate_in(piece: Piece, name: str, cell: str) -> str | None:
+    cells = piece.cells[name]
+    listed = (
+        cells.others if isinstance(cells, Bulk) else cells.listed() if isinstance(cells, Typed) else cells
+    )
+    for value in listed.values if listed else ():
+        if listed and clean(as_text(value)) == cell:
+            return piece.origin.row(listed.first_row(value))
+    return None
+
+
+def plan_parts(
+    parts: Sequence[Any],
+    run: Run = map,
+    *,
+    textbook: bool = False,
+    prefer_classes: bool = False,
+    **options: Unpack[ReadOptions],
+) -> Plan:
+    """The plan of the table that these paths or frames make end to end. Only summaries leave `run`."""
+    checked = checked_options(options)
+
+    def list_columns(names: set[str]) -> Summary:
+        return _added(run(Loader(checked, names, names).summary, parts))
+
+    def locate(name: str, cell: str) -> str:
+        return next(
+            filter(None, run(partial(Loader(checked, [name], [name]).locate, cell), parts)), "one row"
+        )
+
+    summary = _added(run(Loader(checked).summary, parts))
+    return make_plan(summary, checked, Purpose(textbook, prefer_classes), list_columns, locate)
+
+
+def read_part(part: Any, plan: Plan, needed: Iterable[int] | None = None) -> Table:
+    """One part under the plan's schema, with its target and weights. It may have no rows left."""
+    schema = plan.schema
+    positions = range(len(schema.columns)) if needed is None else set(needed)
+    columns = [schema.target, *(schema.columns[position] for position in positions)]
+    listed = {column.name for column in columns if column.kind != "number"}
+    loader = Loader(plan.options, {column.name for column in columns}, listed)
+    tables = [assemble(piece, plan, positions, plan.options) for piece in loader.pieces(part)]
+    return combine(tables)

@@ -1,0 +1,256 @@
+"""The schema of a table, decided once from its summary: the target, the attributes and what is left out."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from gaintree.errors import GaintreeError
+from gaintree.table.coding import cell_error
+from gaintree.table.identifiers import holds_quantities, names_the_rows, numbers_the_rows
+from gaintree.table.inference import (
+    Ambiguous,
+    Context,
+    ListNeeded,
+    Reading,
+    known_cells,
+    proven_marks,
+    read_categories,
+    read_quantities,
+)
+from gaintree.table.notes import Note, gathered, note
+from gaintree.table.numerals import is_code, parse_number
+from gaintree.table.options import MAX_CATEGORIES, MAX_CLASSES, Options
+from gaintree.table.schema import Column, Mark, Schema
+from gaintree.table.sheet import NameFinder
+from gaintree.table.summary import ColumnSummary, Summary
+from gaintree.table.words import as_text, clean, is_gap, shown
+
+_FEW_CLASSES = 10
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """What the caller, rather than the user, says about how the table will be used."""
+
+    textbook: bool = False
+    prefer_classes: bool = False
+    keeps_every_column: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that is needed to read any part of a table as the whole of it would be read."""
+
+    schema: Schema
+    options: Options
+    weight: Column | None
+    identifier: str | None
+    notes: tuple[Note, ...]
+
+
+def make_plan(
+    summary: Summary,
+    options: Options,
+    purpose: Purpose,
+    list_columns: Callable[[set[str]], Summary],
+    locate: Callable[[str, str], str],
+) -> Plan:
+    """`list_columns` summarises some columns again with every cell listed; `locate` finds a cell's row."""
+    if not summary.n_rows:
+        raise GaintreeError(f"There are no rows of data in {summary.origin.name}. Add some under the header.")
+    planner = _Planner(summary, options, purpose)
+    readings: dict[str, Reading | None] = {}
+    waiting = list(summary.columns)
+    while waiting:
+        for name in waiting:
+            try:
+                readings[name] = planner.read(name)
+            except ListNeeded:
+                pass
+            except Ambiguous as doubt:
+                cell, complaint = doubt.args
+                raise cell_error(locate(name, cell), name, cell, complaint) from None
+        if waiting := [name for name in waiting if name not in readings]:
+            summary.columns.update(list_columns(set(waiting)).columns)
+    return planner.plan(readings)
+
+
+class _Planner:
+    def __init__(self, summary: Summary, options: Options, purpose: Purpose) -> None:
+        self.summary, self.options, self.purpose = summary, options, purpose
+        self.context = Context(options, summary.origin.point, cache(self._marks))
+        finder = NameFinder(summary.names)
+        self.keep, self.categorical, self.numeric, self.keep_case = (
+            {finder.require(name, option.replace("_", "-")) for name in getattr(options, option)}
+            for option in ("keep", "categorical", "numeric", "keep_case")
+        )
+        if both := self.categorical & self.numeric:
+            raise GaintreeError(f"{shown(min(both))} is under both --categorical and --numeric. Choose one.")
+        self.weight = None if options.weight is None else finder.require(options.weight, "weight")
+        others = [name for name in summary.columns if name != self.weight]
+        self.empty = [] if purpose.keeps_every_column else [name for name in others if self._is_empty(name)]
+        others = _without(others, self.empty)
+        self.target = self._find_target(finder, others)
+        others = _without(others, [self.target])
+        if not others:
+            raise GaintreeError(
+                f"There is no column to learn from in {summary.origin.name}, only {shown(self.target)}. "
+                "Add one or, if the columns were not told apart, give --delimiter."
+            )
+        self.identifiers = [] if purpose.keeps_every_column else list(filter(self._is_identifier, others))
+        asked_for = self.keep | self.categorical | self.numeric
+        self.left_out = _without(self.identifiers, asked_for)
+        if len(self.left_out) == len(others):
+            self.identifiers.remove(self.left_out.pop())
+        self.attributes = _without(others, self.left_out)
+        self.unused = {*self.empty, *self.left_out}
+
+    def _marks(self) -> set[Mark]:
+        texts = [column for column in self.summary.columns.values() if column.is_text]
+        return {mark for column in texts for mark in proven_marks(known_cells(column, self.options.missing))}
+
+    def _is_empty(self, name: str) -> bool:
+        column, markers = self.summary.columns[name], self.options.missing
+        if column.unlisted or column.is_declared:
+            return False
+        if not column.is_text:
+            return not column.values
+        return all(is_gap(clean(as_text(value)), markers, among_numbers=False) for value in column.values)
+
+    def _find_target(self, finder: NameFinder, usable: list[str]) -> str:
+        if self.options.target is None:
+            if not usable:
+                raise GaintreeError(f"No column of {self.summary.origin.name} has values to learn. Add some.")
+            return usable[-1]
+        target = finder.require(self.options.target, "target")
+        if target not in usable:
+            fault = "has no values" if target in self.empty else "is also the weight or under --ignore"
+            raise GaintreeError(f"The target {shown(target)} {fault}. Choose another with --target.")
+        return target
+
+    def _is_identifier(self, name: str) -> bool:
+        column, n_rows = self.summary.columns[name], self.summary.n_rows
+        if numbers_the_rows(name, column, n_rows, name == self.summary.names[0]):
+            return True
+        return names_the_rows(name, column, n_rows, self.options.missing)
+
+    def read(self, name: str) -> Reading | None:
+        column = self.summary.columns[name]
+        if name == self.target:
+            return self._read_target(name, column)
+        if name == self.weight:
+            return self._read_weight(name, column)
+        return None if name in self.unused else self._read_attribute(name, column)
+
+    def _categories(self, name: str, column: ColumnSummary) -> Reading:
+        is_target = name == self.target
+        reading = read_categories(
+            name, column, self.options, is_target=is_target, keeps_case=name in self.keep_case
+        )
+        count = len(reading.column.categories)
+        if is_target and count > MAX_CLASSES:
+            raise GaintreeError(
+                f"The target {shown(name)} has {count:,} classes, and the limit is {MAX_CLASSES:,}. "
+                "Choose another with --target or, for numbers, give --task regression."
+            )
+        if count > MAX_CATEGORIES:
+            raise GaintreeError(
+                f"The column {shown(name)} has {count:,} categories, and the limit is {MAX_CATEGORIES:,}. "
+                "Group them, or list the column under --ignore."
+            )
+        return reading
+
+    def _read_attribute(self, name: str, column: ColumnSummary) -> Reading:
+        is_forced, textbook = name in self.numeric, self.purpose.textbook
+        if name in self.categorical or (textbook and not is_forced and name in self.identifiers):
+            return self._categories(name, column)
+        reading = read_quantities(name, column, self.context, is_forced)
+        if reading is None:
+            reading = self._categories(name, column)
+            reading.notes += self._doubts(reading.column, column)
+        elif textbook and not is_forced and not self.purpose.keeps_every_column and _is_binary(reading):
+            reading = self._categories(name, column)
+            if not column.is_text:
+                codes = tuple(int(value) for value in reading.column.categories)
+                reading.column = replace(reading.column, categories=codes)
+        return reading
+
+    def _doubts(self, column: Column, summary: ColumnSummary) -> list[Note]:
+        """What a user may not expect of a column that was read as categories."""
+        if summary.is_declared or not column.categories or not isinstance(column.categories[0], str):
+            return []
+        cells = list(map(as_text, column.categories[:20]))
+        codes = [cell for cell in cells if is_code(cell) and parse_number(cell)]
+        if summary.is_text and codes:
+            return [note("codes", column.name, codes[0])]
+        if any(map(str.isdigit, "".join(cells))) and holds_quantities(cells):
+            words = (cell for cell in cells if not holds_quantities([cell]))
+            return [note("codes", column.name, next(words, cells[0]))]
+        is_varied = len(column.categories) > max(8, 0.8 * self.summary.n_rows)
+        return [note("near_identifier", column.name)] if is_varied and column.name not in self.keep else []
+
+    def _read_target(self, name: str, column: ColumnSummary) -> Reading:
+        retyped = (
+            "classification" if name in self.categorical else "regression" if name in self.numeric else None
+        )
+        task = self.options.task or retyped
+        if task == "classification":
+            return self._categories(name, column)
+        reading = read_quantities(name, column, self.context, name in self.numeric)
+        if reading is None and task:
+            reading = read_quantities(name, column, self.context, is_forced=True)
+            if reading and (words := [n.items[0][0] for n in reading.notes if n.kind == "missing"]):
+                for word in words:
+                    if not is_gap(word, self.options.missing, among_numbers=True):
+                        raise Ambiguous(word, "which is no number. Correct it, or list it under --missing.")
+        if reading is None or reading.column.kind != "number":
+            if task:
+                raise GaintreeError(f"The target {shown(name)} holds dates. For regression, give a number.")
+            return self._categories(name, column)
+        numbers = {number for number in reading.numbers if number == number}
+        is_whole = all(math.isfinite(number) and number == int(number) for number in numbers)
+        if not task and is_whole and (self.purpose.prefer_classes or len(numbers) <= _FEW_CLASSES):
+            return self._categories(name, column)
+        return reading
+
+    def _read_weight(self, name: str, column: ColumnSummary) -> Reading:
+        reading = read_quantities(name, column, self.context, is_forced=True)
+        if reading is None or reading.column.kind != "number":
+            raise GaintreeError(
+                f"The weight {shown(name)} does not hold numbers. Name another with --weight."
+            )
+        return Reading(reading.column)
+
+    def plan(self, readings: dict[str, Any]) -> Plan:
+        target = readings[self.target].column
+        columns = tuple(readings[name].column for name in self.attributes)
+        notes = [*self.summary.notes, _target_note(target)]
+        notes += [each for reading in readings.values() if reading for each in reading.notes]
+        lists = {"identifier": self.left_out, "empty": self.empty}
+        for column in columns:
+            lists.setdefault(column.kind.removesuffix("time"), []).append(column.name)
+        notes += [Note(kind, tuple((name,) for name in names)) for kind, names in lists.items() if names]
+        schema = Schema(columns, target, () if self.summary.has_names else tuple(self.summary.names))
+        weight = None if self.weight is None else readings[self.weight].column
+        return Plan(schema, self.options, weight, next(iter(self.left_out), None), gathered(notes))
+
+
+def _without(names: list[str], others: Any) -> list[str]:
+    unwanted = set(others)
+    return [name for name in names if name not in unwanted]
+
+
+def _is_binary(reading: Reading) -> bool:
+    """Whether every number seen is 0 or 1, written as such."""
+    is_spelled = any(each.kind in ("spelled", "grouped") for each in reading.notes)
+    is_number = reading.column.kind == "number"
+    return is_number and not is_spelled and all(n in (0, 1) or n != n for n in reading.numbers)
+
+
+def _target_note(target: Column) -> Note:
+    if target.kind != "category":
+        return note("regression", target.name)
+    n_classes = len(target.categories)
+    return note("classification", target.name, n_classes) if n_classes > 1 else note("one_class", target.name)

@@ -1,0 +1,228 @@
+"""The ways to read a table: to learn from, or by the schema of a model that has learnt."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Unpack
+
+import numpy as np
+
+from gaintree.errors import GaintreeError
+from gaintree.table.assembly import Piece, Stretch, assemble, combine, require_rows
+from gaintree.table.cells import Bulk, Cells, Typed
+from gaintree.table.coding import parse_cell
+from gaintree.table.frames import as_column, frame_sheet
+from gaintree.table.layout import Request
+from gaintree.table.notes import gathered
+from gaintree.table.options import FileOptions, Options, ReadOptions, checked_options
+from gaintree.table.parts import Loader, locate_in, summarise_pieces
+from gaintree.table.planning import Plan, Purpose, make_plan
+from gaintree.table.schema import Column, Schema
+from gaintree.table.sheet import NameFinder, Sheet
+from gaintree.table.sources import list_parts, open_sheets
+from gaintree.table.summary import Summary
+from gaintree.table.table import Table
+from gaintree.table.words import listing, shown
+
+__all__ = ["batches_by_schema", "parse_cell", "read_by_schema", "read_table"]
+
+
+def read_table(
+    data: Any,
+    *,
+    textbook: bool = False,
+    prefer_classes: bool = False,
+    labels: Any = None,
+    weights: Any = None,
+    n_threads: int | None = None,
+    **options: Unpack[ReadOptions],
+) -> Table:
+    """A table to learn from: a path, a pattern or list of paths, a frame, an array or a dict of columns.
+
+    With `prefer_classes`, any whole numbers in the target are classes. `labels` and `weights` are given
+    apart from the data; with `labels`, every column of the data is an attribute.
+    """
+    checked, parts = checked_options(options), list_parts(data)
+    apart = {"target": labels, "weight": weights}
+    apart = {role: as_column(values, f"The {role}") for role, values in apart.items() if values is not None}
+
+    def load(**choices: Any) -> Iterator[Piece]:
+        nonlocal checked
+        sheets: Iterable[Sheet] = (sheet for part in parts for sheet in open_sheets(part, checked, Request()))
+        if apart:
+            sheets, names = _with_columns(list(sheets), apart)
+            checked = replace(checked, **names)
+        return map(Loader(checked, n_threads=n_threads, **choices).piece, sheets)
+
+    pieces = list(load())
+
+    def list_columns(names: set[str]) -> Summary:
+        # Numbers converted in bulk have lost their spelling, so only they are read again.
+        if any(isinstance(piece.cells[name], Bulk) for piece in pieces for name in names):
+            for piece, again in zip(pieces, load(only=names, must_list=names), strict=True):
+                piece.cells.update({name: again.cells[name] for name in names})
+        for piece in pieces:
+            piece.cells.update({n: c.listed() for n in names if isinstance(c := piece.cells[n], Typed)})
+        return summarise_pieces(pieces, names)
+
+    def locate(name: str, cell: str) -> str:
+        return next(filter(None, (locate_in(piece, name, cell) for piece in pieces)), "one row")
+
+    summary = summarise_pieces(pieces)
+    if not summary.n_rows and any(piece.n_dropped for piece in pieces):
+        raise GaintreeError("Every weight is zero, so no row counts. Give at least one row a weight above 0.")
+    purpose = Purpose(textbook, prefer_classes, keeps_every_column=labels is not None)
+    plan = make_plan(summary, checked, purpose, list_columns, locate)
+    positions = range(len(plan.schema.columns))
+    stretches = [assemble(pieces.pop(0), plan, positions, checked) for _ in range(len(pieces))]
+    return require_rows(combine(stretches))
+
+
+def _with_columns(sheets: list[Sheet], apart: dict[str, Any]) -> tuple[list[Sheet], dict[str, Any]]:
+    """The sheets with the target and weights as further columns, and the name that each was given."""
+    n_rows, names = sum(sheet.n_rows for sheet in sheets), {}
+    for role, values in apart.items():
+        if len(values) != n_rows:
+            raise GaintreeError(
+                f"The table has {n_rows} rows but the {role} has {len(values)}. Give one a row."
+            )
+        name = getattr(values, "name", None)
+        name = name if isinstance(name, str) and name else "y" if role == "target" else role
+        while name in sheets[0].names or name in names.values():
+            name += "_"
+        names[role] = name
+    added = frame_sheet(dict(zip(names.values(), apart.values(), strict=True))).cells(range(len(apart)))
+    extended, start = [], 0
+    for sheet in sheets:
+        own = [added[position] for position in range(len(apart))]
+        if len(sheets) > 1:
+            own = [cells.take(np.arange(start, start + sheet.n_rows)) for cells in own]
+        extended.append(_extended(sheet, list(names.values()), own))
+        start += sheet.n_rows
+    return extended, names
+
+
+def _extended(sheet: Sheet, names: list[str], columns: list[Cells]) -> Sheet:
+    width = len(sheet.names)
+    return replace(
+        sheet,
+        names=[*sheet.names, *names],
+        fetch=lambda position: sheet.fetch(position) if position < width else columns[position - width],
+    )
+
+
+def read_by_schema(
+    data: Any,
+    schema: Schema,
+    *,
+    with_target: bool = False,
+    needed: Iterable[int] | None = None,
+    weight: str | None = None,
+    n_threads: int | None = None,
+    **options: Unpack[FileOptions],
+) -> Table:
+    """A table to predict or, `with_target`, to test on. Columns are found by name, an array's by position.
+
+    Only the attributes at the positions `needed` are read; the rest may be absent, and count as missing.
+    `weight` names a column of row weights.
+    """
+    reader = _SchemaReader(schema, checked_options(options), with_target, needed, weight, n_threads)
+    table = combine([reader.stretch(sheet) for sheet in reader.sheets(data, is_streamed=False)])
+    return require_rows(table) if with_target else table
+
+
+def batches_by_schema(
+    data: Any,
+    schema: Schema,
+    *,
+    needed: Iterable[int] | None = None,
+    n_threads: int | None = None,
+    **options: Unpack[FileOptions],
+) -> Iterator[tuple[Sheet, Table]]:
+    """A table to predict, a stretch at a time: its original cells, and the same rows under the schema."""
+    reader = _SchemaReader(schema, checked_options(options), False, needed, None, n_threads)
+    for sheet in reader.sheets(data, is_streamed=True):
+        yield sheet, combine([reader.stretch(sheet)])
+
+
+class _SchemaReader:
+    def __init__(
+        self,
+        schema: Schema,
+        options: Options,
+        with_target: bool,
+        needed: Iterable[int] | None,
+        weight: str | None,
+        n_threads: int | None,
+    ) -> None:
+        self.schema, self.options, self.n_threads, self.with_target = schema, options, n_threads, with_target
+        self.needed: Collection[int] = range(len(schema.columns)) if needed is None else set(map(int, needed))
+        self.weight = None if weight is None else Column(weight, "number")
+        self.columns = [schema.columns[position] for position in self.needed]
+        self.columns += [schema.target] * with_target + ([self.weight] if self.weight else [])
+
+    def sheets(self, data: Any, *, is_streamed: bool) -> Iterator[Sheet]:
+        request = Request(self.schema.positions, not self.with_target, is_streamed)
+        for part in list_parts(data, is_streamed=is_streamed):
+            yield from open_sheets(part, self.options, request)
+
+    def stretch(self, sheet: Sheet) -> Stretch:
+        positions = self._positions(sheet)
+        listed = {at for at, column in zip(positions, self.columns, strict=True) if column.kind == "category"}
+        if sheet.is_text:
+            listed |= {
+                at for at, column in zip(positions, self.columns, strict=True) if column.kind != "number"
+            }
+        found = sheet.cells(positions, listed, self.n_threads)
+        cells = {
+            column.name: found[position] for position, column in zip(positions, self.columns, strict=True)
+        }
+        piece = Piece(cells, sheet.n_rows, sheet.origin)
+        if self.weight:
+            piece = piece.without_zeros(self.weight.name)
+        plan = Plan(
+            self.schema, self.options, self.weight, None, gathered(sheet.notes) if sheet.notes else ()
+        )
+        return assemble(piece, plan, self.needed, self.options)
+
+    def _positions(self, sheet: Sheet) -> list[int]:
+        names = sheet.names
+        if not sheet.has_names or (self.schema.array_names and self.schema.columns[0].name not in names):
+            names = self._names_by_position(len(names))
+        finder = NameFinder(names)
+        positions = [finder.find(column.name) for column in self.columns]
+        # A column that has another attribute's exact name cannot also stand in for a similar one.
+        for place, (position, column) in enumerate(zip(positions, self.columns, strict=True)):
+            if (
+                position is not None
+                and names[position] != column.name
+                and names[position] in self.schema.positions
+            ):
+                positions[place] = None
+        if None in positions:
+            absent = [column.name for column, at in zip(self.columns, positions, strict=True) if at is None]
+            raise GaintreeError(
+                f"The model needs the column{'s' * (len(absent) > 1)} {listing(absent)}, which "
+                f"{sheet.origin.name} lacks. Add or rename {'them' if len(absent) > 1 else shown(absent[0])}. "
+                f"{finder.advice(absent[0])}"
+            )
+        return [position for position in positions if position is not None]
+
+    def _names_by_position(self, width: int) -> Sequence[str]:
+        schema = self.schema
+        attributes = [column.name for column in schema.columns]
+        if width == len(attributes) and not self.with_target:
+            return attributes
+        layouts = [[name for name in schema.array_names if name != schema.target.name]]
+        layouts.append(list(schema.array_names) if self.with_target or self._target_was_inside() else [])
+        layouts.append([*attributes, schema.target.name] if self.with_target else [])
+        for names in layouts:
+            if len(names) == width > 0 and (not self.with_target or schema.target.name in names):
+                return names
+        wanted = [*attributes, schema.target.name] if self.with_target else attributes
+        raise GaintreeError(
+            f"The array has {width} columns, but the model takes {len(wanted)}: {listing(wanted)}. "
+            "Give those in that order, or a frame with their names."
+        )
+
+    def _target_was_inside(self) -> bool:
+        return self.schema.target.name[1:].isdigit()

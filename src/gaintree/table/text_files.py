@@ -1,0 +1,201 @@
+"""Delimited text of any size as sheets. Polars cuts long regular stretches, and `csv` all the rest."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import IO, Any
+
+import numpy as np
+
+from gaintree.errors import GaintreeError
+from gaintree.table.delimiters import ALIGNED, choose_delimiter, is_character, split_rows
+from gaintree.table.layout import Layout, Request, find_layout, is_footer, rows_to_sheet
+from gaintree.table.notes import Note, note
+from gaintree.table.options import Options
+from gaintree.table.sheet import Origin, Sheet
+
+BLOCK_BYTES = 1 << 25
+SMALL_BYTES = 1 << 18
+"""Up to this size, importing Polars takes longer than doing without it."""
+
+_ENCODINGS = {"utf_8": "UTF-8", "gb18030": "GB18030 (GBK)", "big5": "Big5", "cp1252": "Windows-1252"}
+_ENCODINGS |= dict.fromkeys(("utf_16", "utf_16_le", "utf_16_be"), "UTF-16")
+_FENCE = re.compile(rb"^(?:```|~~~)[a-z]*[ \r]*$", re.MULTILINE)
+_SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[ ,;]*(?=[\r\n])', re.IGNORECASE)
+
+
+def utf8_chunks(
+    stream: IO[bytes], source: str, encoding: str | None
+) -> tuple[Iterator[bytes], tuple[Note, ...]]:
+    """A stream's content in UTF-8, and the note of its encoding."""
+    first = stream.read(BLOCK_BYTES)
+    if len(first) == BLOCK_BYTES:
+        first += stream.readline()
+        first += stream.read(len(first) % 2 if b"\0" in first[:100] else 0)  # UTF-16 comes in pairs.
+    notes: tuple[Note, ...] = ()
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(first, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False).best()
+        if match is None:
+            raise GaintreeError(
+                f"{source} is not text in a usual encoding. Name its encoding with --encoding."
+            )
+        encoding = match.encoding
+        if encoding != "utf_8" or not first.isascii():
+            notes = (note("encoding", _ENCODINGS[encoding]),)
+    return _recoded(chain([first], iter(lambda: stream.read(BLOCK_BYTES), b"")), source, encoding), notes
+
+
+def _recoded(chunks: Iterable[bytes], source: str, encoding: str) -> Iterator[bytes]:
+    decoder = codecs.getincrementaldecoder(encoding)()
+    is_utf8 = codecs.lookup(encoding).name == "utf-8"
+    try:
+        for number, chunk in enumerate(chunks):
+            if not (is_utf8 and chunk.isascii() and not decoder.getstate()[0]):
+                chunk = decoder.decode(chunk).encode()
+            yield chunk if number else chunk.removeprefix(codecs.BOM_UTF8)
+        decoder.decode(b"", final=True)
+    except UnicodeError:
+        raise GaintreeError(
+            f"{source} is not all in the encoding {encoding.replace('_', '-')}. "
+            "Name the right one with --encoding, such as gbk, big5 or cp1252."
+        ) from None
+
+
+def line_blocks(chunks: Iterator[bytes], *, minds_quotes: bool = True) -> Iterator[tuple[bytes, bool]]:
+    """Stretches of whole rows, each with whether it is the last."""
+    pending = next(chunks)
+    for chunk in chunks:
+        if end := _end_of_rows(pending, len(pending), minds_quotes):
+            yield pending[:end], False
+        pending = pending[end:] + chunk
+    yield pending, True
+
+
+def _count(text: bytes, character: bytes, end: int | None = None) -> int:
+    if character not in text:
+        return 0
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8)[:end] == ord(character)))
+
+
+def _end_of_rows(text: bytes, limit: int, minds_quotes: bool = True) -> int:
+    """Just after the last line end before `limit` that is outside quotes; 0 if none is near."""
+    line_end = b"\n" if b"\n" in text else b"\r"
+    n_quotes = _count(text, b'"', limit) if minds_quotes else 0
+    for _ in range(1000):
+        found = text.rfind(line_end, 0, limit)
+        n_quotes -= text.count(b'"', found + 1, limit) if minds_quotes else 0
+        if found < 0 or n_quotes % 2 == 0:
+            return found + 1
+        limit = found
+    return 0
+
+
+def delimited_sheets(
+    chunks: Iterator[bytes], source: str, options: Options, request: Request
+) -> Iterator[Sheet]:
+    blocks = line_blocks(chunks)
+    block, is_last = next(blocks)
+    delimiter = options.delimiter
+    if declared := _SEPARATOR_LINE.match(block):
+        delimiter, block = delimiter or declared[1].decode(), block[declared.end() :]
+    if len(block) <= SMALL_BYTES:
+        block = _FENCE.sub(b"", block)
+    head = _head(block)
+    delimiter = delimiter or choose_delimiter(head.decode(), request.expected)
+    if delimiter == ALIGNED and not is_last:
+        raise GaintreeError(f"{source} is too large to be cut by its spacing. Save it as CSV.")
+    head = head if is_character(delimiter) else block
+    rows = split_rows(head.decode(), delimiter, source)
+    layout = find_layout(rows, source, options.header, request.expected)
+    origin = Origin(source, point="doubtful" if delimiter == ";" else "likely")
+    n_above, keeps_blank = layout.first_row, request.keeps_blank_rows
+    notes = layout.notes
+
+    start = len(block) if len(head) == len(block) else _start_of_data(head, rows, n_above, delimiter)
+    if start == len(block) or start is None:
+        rows = rows if start else split_rows(block.decode(), delimiter, source)
+        sheet = rows_to_sheet(
+            rows[n_above:], n_above, layout, origin, keeps_blank=keeps_blank, is_last=is_last
+        )
+        yield replace(sheet, notes=notes + sheet.notes)
+        n_above, notes = len(rows), ()
+    else:
+        blocks = chain([(block[start:], is_last)], blocks)
+    for block, is_last in blocks:
+        if (frame := _regular_frame(block, delimiter, layout, is_last)) is not None:
+            numbered = replace(origin, row_numbers=range(n_above + 1, n_above + 1 + frame.height))
+            columns = [frame.to_series(position) for position in layout.positions]
+            sheet = Sheet(layout.names, frame.height, columns.__getitem__, numbered, is_text=True)
+            n_above += frame.height
+        else:
+            rows = split_rows(block.decode(), delimiter, source, n_above)
+            sheet = rows_to_sheet(rows, n_above, layout, origin, keeps_blank=keeps_blank, is_last=is_last)
+            n_above += len(rows)
+        yield replace(sheet, notes=notes + sheet.notes)
+        notes = ()
+
+
+def _head(block: bytes) -> bytes:
+    """Enough whole rows to show the layout: all of a small file."""
+    if len(block) <= SMALL_BYTES:
+        return block
+    limit = SMALL_BYTES // 8
+    while limit < len(block):
+        head = block[:limit]
+        if head.count(b"\n") > 50 and (end := _end_of_rows(head, limit)):
+            return head[:end]
+        limit *= 4
+    return block
+
+
+def _start_of_data(head: bytes, rows: list[list[str]], n_above: int, delimiter: str) -> int | None:
+    """Where the first row of data starts, if each row above it is one line."""
+    lines = head.splitlines(keepends=True)[:n_above]
+    is_plain = not any("\n" in cell or "\r" in cell for row in rows[:n_above] for cell in row)
+    return sum(map(len, lines)) if is_plain and is_character(delimiter) else None
+
+
+def _regular_frame(block: bytes, delimiter: str, layout: Layout, is_last: bool) -> Any:
+    """The block's cells, cut by Polars, if each line is a row of data that `csv` would cut alike."""
+    if len(block) <= SMALL_BYTES // 8 or not is_character(delimiter) or not delimiter.isascii():
+        return None
+    import polars as pl
+
+    width, separator = len(layout.header), delimiter.encode()
+    if is_last and block.endswith((b"\n\n", b"\n\r\n")):
+        block = block.rstrip(b"\r\n")
+    has_quotes = b'"' in block
+    if (has_quotes and separator + b' "' in block) or _has_lone_returns(block):
+        return None
+    try:
+        schema = dict.fromkeys(map(str, range(width)), pl.String)
+        frame = pl.read_csv(block, has_header=False, separator=delimiter, schema=schema)
+    except pl.exceptions.PolarsError:
+        return None
+    last = frame.to_series(layout.positions[-1])
+    # Polars pads a short row without a word, which leaves a gap at its end, so count the delimiters.
+    if last.null_count() or has_quotes:
+        n_quoted = pl.sum_horizontal(pl.all().str.count_matches(delimiter, literal=True).sum())
+        n_delimiters = _count(block, separator) - (frame.select(n_quoted).item() if has_quotes else 0)
+        n_lines = _count(block, b"\n") + (not block.endswith(b"\n"))
+        if n_lines != frame.height or n_delimiters != frame.height * (width - 1):
+            return None
+        if frame.select(pl.all_horizontal(pl.all().fill_null("") == "").any()).item():
+            return None
+    unnamed = set(range(width)) - set(layout.positions)
+    if any(frame.to_series(position).null_count() < frame.height for position in unnamed):
+        return None
+    ends_in_footer = is_last and is_footer([cell or "" for cell in frame.row(-1)], width, follows_gap=False)
+    name = layout.header[layout.positions[-1]]
+    return None if ends_in_footer or (name and last.str.ends_with(name).any()) else frame
+
+
+def _has_lone_returns(block: bytes) -> bool:
+    if b"\r" not in block:
+        return False
+    text = np.frombuffer(block, np.uint8)
+    return bool(((text[:-1] == ord("\r")) & (text[1:] != ord("\n"))).any())

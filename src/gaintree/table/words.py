@@ -1,0 +1,91 @@
+"""Cells as words: tidying them, the markers of a missing cell, and when letter case means something."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from gaintree.files import printable
+
+DASHES = frozenset("-－–—−")
+MISSING_ANYWHERE = frozenset(
+    {"", "?", "？", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "\\N"}
+)
+MISSING_AMONG_NUMBERS = frozenset(
+    {"na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "none", "null", "(null)", "nil", "missing"}
+    | {".", "..", "...", "--", "---", "——", "/", "缺失", "空"}
+    | DASHES
+)
+"""In lower case. Among words these are categories, the dashes aside."""
+
+_INVISIBLE = re.compile("[\x00\u200b\u200e\u200f\u2060\ufeff]")
+_SPACES = re.compile("[ \xa0\u2000-\u200a\u202f\u3000]+")
+_SHORT_WORDS = frozenset({"no", "ok", "on", "up", "in", "hi", "lo", "go", "ja", "si", "sí", "mr", "ms", "dr"})
+_INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"})
+_GENOTYPE = re.compile(r"(?:([a-z])\1+[ /]?)+")
+
+
+def clean(text: str) -> str:
+    """A cell without what the eye does not see: stray spaces, invisible marks, how accents are stored."""
+    if not (text.isascii() and text.isprintable()) or "  " in text:
+        text = _SPACES.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
+        text = text.replace("\r\n", "\n")
+    text = text.strip()
+    # Exports write ="007" to stop a spreadsheet from dropping the zeros.
+    return text[2:-1] if text.startswith('="') and text.endswith('"') and text.count('"') == 2 else text
+
+
+def as_text(value: Any) -> str:
+    """A typed value as a person would write it in a cell."""
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0")
+    return "" if value is None else str(value)
+
+
+def is_gap(cell: str, markers: Sequence[str] | None, *, among_numbers: bool) -> bool:
+    """Whether a clean cell stands for a missing one, under the given markers or else the usual ones."""
+    if markers is not None:
+        return not cell or cell in markers
+    return cell in MISSING_ANYWHERE or (among_numbers and cell.lower() in MISSING_AMONG_NUMBERS)
+
+
+def case_variants(words: Iterable[str]) -> list[list[str]]:
+    """The groups of words that differ only in case."""
+    groups: dict[str, list[str]] = {}
+    for word in words:
+        groups.setdefault(word.casefold(), []).append(word)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def case_has_meaning(words: Mapping[str, int], variants: list[list[str]]) -> bool:
+    """Whether these are codes, such as AA and Aa, rather than words typed carelessly."""
+    if len(words) <= 4 and any({word.lower() for word in words} == pair for pair in _INITIALS):
+        return False
+    if any(_GENOTYPE.fullmatch(group[0].lower()) or _is_oddly_cased(group) for group in variants):
+        return True
+    return all(map(_is_code, (group[0] for group in variants) if variants else words))
+
+
+def _is_code(word: str) -> bool:
+    lower = word.lower()
+    if lower in _SHORT_WORDS:
+        return False
+    return sum(letter != letter.upper() for letter in lower) <= 2 or bool(_GENOTYPE.fullmatch(lower))
+
+
+def _is_oddly_cased(group: list[str]) -> bool:
+    """One odd spelling may be a name (iPhone); two of the same letters are keys."""
+    return (
+        sum(word not in (word.lower(), word.upper(), word.title(), word.capitalize()) for word in group) > 1
+    )
+
+
+def shown(value: Any) -> str:
+    """A cell or a name, made short and safe for a message."""
+    text = as_text(value)
+    return printable(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listing(names: Sequence[Any], limit: int = 12) -> str:
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(map(shown, names[:limit])) + more
