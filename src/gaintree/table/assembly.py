@@ -11,7 +11,6 @@ from gaintree.table.cells import Bulk, Cells, CellTexts, Listed
 from gaintree.table.coding import cell_error, encode
 from gaintree.table.notes import Note, gathered, note
 from gaintree.table.numerals import parse_number
-from gaintree.table.options import Options
 from gaintree.table.planning import Plan
 from gaintree.table.schema import MISSING, UNSEEN, Column
 from gaintree.table.sheet import Origin
@@ -73,9 +72,9 @@ def _all_missing(n_rows: int) -> tuple[np.ndarray, np.ndarray]:
     return np.broadcast_to(np.float64(np.nan), n_rows), np.broadcast_to(np.int32(MISSING), n_rows)
 
 
-def assemble(piece: Piece, plan: Plan, needed: Collection[int], options: Options) -> Stretch:
+def assemble(piece: Piece, plan: Plan, needed: Collection[int]) -> Stretch:
     """Code the needed attributes, and the target and weights if the piece has them."""
-    schema, origin = plan.schema, piece.origin
+    schema, options, origin = plan.schema, plan.options, piece.origin
     no_numbers, no_codes = _all_missing(piece.n_rows)
     arrays = [no_codes if column.kind == "category" else no_numbers for column in schema.columns]
     texts: dict[int | str, Cells] = {}
@@ -175,7 +174,8 @@ def _joined(stretches: list[Stretch]) -> Table:
 
     columns = tuple(map(join, range(len(first.columns))))
     targets = [table.target for table in tables if table.target is not None]
-    weights = [table.weights for table in tables if table.weights is not None]
+    is_weighted = any(table.weights is not None for table in tables)
+    weights = [np.ones(t.n_rows) if t.weights is None else t.weights for t in tables if is_weighted]
     target, weight = (np.concatenate(arrays) if arrays else None for arrays in (targets, weights))
     return Table(first.schema, columns, n_rows, target, weight, first.notes, source_rows)
 

@@ -103,9 +103,8 @@ def cell_error(row: str, name: str, value: Any, complaint: str) -> GaintreeError
 def _exact_codes(column: Column) -> dict[Any, int]:
     if "exact" not in column.memo:
         codes = dict(zip(column.categories, range(len(column.categories)), strict=True))
-        column.memo["exact"] = {
-            text: codes[value] for text, value in column.spellings if value in codes
-        } | codes
+        others = {text: code for text, code in column.spellings if MISSING <= code < len(codes)}
+        column.memo["exact"] = others | codes
     return column.memo["exact"]
 
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from gaintree.errors import GaintreeError
 from gaintree.table.options import MAX_CELL_LENGTH
@@ -59,9 +59,7 @@ def choose_delimiter(text: str, expected: Collection[str]) -> str:
 
 
 def _is_markdown(lines: list[str]) -> bool:
-    if any(
-        _RULE.fullmatch(line) and _BAR.search(above) for above, line in zip(lines, lines[1:20], strict=False)
-    ):
+    if any(_RULE.fullmatch(line) and _BAR.search(above) for above, line in pairwise(lines[:20])):
         return True
     return all(line.strip()[0] in "|│" and line.strip()[-1] in "|│" for line in lines[:20])
 
@@ -89,8 +87,8 @@ def split_rows(text: str, delimiter: str, source: str, n_above: int = 0) -> list
         ):
             return lenient
         raise GaintreeError(
-            f"Row {n_above + len(rows) + 1} of {source} has a quote that is not closed where its cell ends, or "
-            f'a cell of over {MAX_CELL_LENGTH:,} characters. Close the quote, and write a " inside a cell as "".'
+            f"Row {n_above + len(rows) + 1} of {source} has a quote that is not closed, or a cell of over "
+            f'{MAX_CELL_LENGTH:,} characters. Close the quote, and write a " inside a cell as "".'
         ) from None
     return rows
 

@@ -1,13 +1,12 @@
 """Deciding from its summary whether one column holds numbers, dates or categories."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from gaintree.errors import GaintreeError
 from gaintree.table.coding import NO_DATE_ORDER, TWO_READINGS, marker_numbers
 from gaintree.table.dates import DAY, fitting_orders, is_date, parse_date
 from gaintree.table.notes import Note, note
@@ -21,15 +20,12 @@ from gaintree.table.numerals import (
     parse_number,
 )
 from gaintree.table.options import Options
-from gaintree.table.schema import Column, DateOrder, Mark, Value
+from gaintree.table.schema import MISSING, Column, DateOrder, Mark
 from gaintree.table.summary import ColumnSummary
 from gaintree.table.words import (
-    DASHES,
     MISSING_AMONG_NUMBERS,
     MISSING_ANYWHERE,
     as_text,
-    case_has_meaning,
-    case_variants,
     clean,
     is_gap,
     shown,
@@ -136,19 +132,26 @@ def _read_text(name: str, summary: ColumnSummary, context: Context, is_forced: b
     else:
         return None
     if reading is not None:
-        strays = reading.column.missing
-        if strays:
+        # Until here, the column's markers are the words that the user chose to pass over.
+        if strays := reading.column.missing:
             usual = MISSING_ANYWHERE | MISSING_AMONG_NUMBERS | (known.keys() - cells.keys())
-            markers = (*(sorted(usual) if markers is None else markers), *strays)
-        reading.column = replace(reading.column, missing=markers, is_inferred=True)
-        reading.notes += _gap_notes(name, summary, lambda cell: cell not in cells or cell in (strays or ()))
+            markers = (*(sorted(usual - {""}) if markers is None else markers), *strays)
+        gaps = gap_spellings(summary, cells.keys() - set(strays or ()))
+        reading.column = replace(reading.column, spellings=gaps, missing=markers, is_inferred=True)
+        reading.notes += gap_notes(name, summary, gaps)
     return reading
 
 
-def _gap_notes(name: str, summary: ColumnSummary, is_missing: Callable[[str], bool]) -> list[Note]:
-    gaps = dict.fromkeys(filter(is_missing, (clean(as_text(value)) for value in summary.values)))
-    notes = [note("missing", cell) for cell in gaps if cell]
-    return notes + ([note("blank", name)] if summary.has_blanks or "" in gaps else [])
+def gap_spellings(summary: ColumnSummary, known: Container[str]) -> tuple[tuple[str, int], ...]:
+    """The cells that are not empty, and yet are not among the known ones."""
+    texts = (text for text in map(as_text, summary.values) if text and text not in known)
+    return tuple((text, MISSING) for text in texts if clean(text) not in known)
+
+
+def gap_notes(name: str, summary: ColumnSummary, gaps: Iterable[tuple[str, int]]) -> list[Note]:
+    cells = [clean(text) for text, _ in gaps]
+    has_blanks = summary.has_blanks or "" in summary.values or "" in cells
+    return [note("missing", cell) for cell in cells if cell] + [note("blank", name)] * has_blanks
 
 
 def _are_strays(cells: dict[str, int], words: list[str]) -> bool:
@@ -179,7 +182,7 @@ def _read_numbers(name: str, cells: dict[str, int], context: Context, is_forced:
     numerals = {cell: parse_number(cell, mark) for cell in cells}
     words = [cell for cell, numeral in numerals.items() if numeral is None]
     other_way = [] if context.options.decimal else [cell for cell in words if parse_number(cell, ",")]
-    words = [word for word in words if word not in set(other_way)] if len(other_way) < len(words) else []
+    words = [word for word in words if not parse_number(word, ",")] if other_way else words
     if not is_forced and (any(map(is_code, cells)) or all(cell[0] in "(（" for cell in cells)):
         return None
     if not _settle_words(cells, words, "numbers", is_forced):
@@ -276,81 +279,3 @@ def _choose_order(cells: list[str]) -> DateOrder:
         day_first = next(cell for cell in cells if parse_date(cell, "mdy") is None)
         raise Ambiguous(month_first, f"but also '{shown(day_first)}'. Write all its dates in one order.")
     return orders[0]
-
-
-def read_categories(
-    name: str, summary: ColumnSummary, options: Options, *, is_target: bool, keeps_case: bool
-) -> Reading:
-    if summary.unlisted:
-        raise ListNeeded
-    markers = options.missing
-    if not summary.is_text:
-        return Reading(Column(name, "category", _typed_categories(name, summary, markers), missing=markers))
-    cells = known_cells(summary, markers)
-    if summary.is_declared:
-        declared = tuple(value for value in summary.values if clean(value) not in (markers or ()))
-        numbers = _as_numbers(declared)
-        is_same = numbers is not None and tuple(map(str, numbers)) == declared
-        return Reading(Column(name, "category", numbers or () if is_same else declared, missing=markers))
-    if markers is None and not is_target and not any(sign in cells for sign in "+＋"):
-        cells = {cell: count for cell, count in cells.items() if cell not in DASHES}
-    solid = [c for c in cells if not is_gap(c, markers, among_numbers=True) or c in DASHES]
-    if solid and (numbers := _as_numbers(solid)) is not None:
-        column = Column(name, "category", numbers, is_inferred=True, missing=markers)
-        return Reading(column, _gap_notes(name, summary, lambda cell, kept=set(solid): cell not in kept))  # type: ignore[misc]
-    reading = _read_words(name, cells, keeps_case)
-    spellings = dict(reading.column.spellings)
-    for value in summary.values:
-        if (cell := clean(as_text(value))) != value and cell in cells and isinstance(value, str):
-            spellings[value] = spellings.get(cell, cell)
-    reading.column = replace(reading.column, spellings=tuple(spellings.items()), missing=markers)
-    reading.notes += _gap_notes(name, summary, lambda cell: cell not in cells)
-    if markers is None:
-        doubtful = (cell for cell in cells.keys() - set(solid) if cell.lower() not in ("none", "空"))
-        reading.notes += [note("not_missing", name, cell) for cell in sorted(doubtful)]
-    return reading
-
-
-def _typed_categories(
-    name: str, summary: ColumnSummary, markers: tuple[str, ...] | None
-) -> tuple[Value, ...]:
-    values: Iterable[Value] = summary.values
-    if markers is not None:
-        numbers = marker_numbers(markers)
-        values = [v for v in values if clean(as_text(v)) not in ("", *markers) and v not in numbers]
-    types = set(map(type, values))
-    if types == {int, float} and all(abs(value) <= EXACT_WHOLE for value in values):  # type: ignore[arg-type]
-        return tuple(map(float, values))
-    if len(types) > 1 and len(set(map(as_text, values))) < len(tuple(values)):
-        raise GaintreeError(f"The column {shown(name)} holds a value both as text and not. Give it one type.")
-    return tuple(values)
-
-
-def _as_numbers(cells: Iterable[str]) -> tuple[Value, ...] | None:
-    """Categories written as plain numbers come back as numbers, if that loses nothing."""
-    numbers = []
-    for cell in cells:
-        numeral = parse_number(cell)
-        if numeral is None or not numeral.is_plain or is_code(cell) or "e" in cell.lower():
-            return None
-        numbers.append(numeral.value)
-    if all(isinstance(number, int) for number in numbers):
-        return tuple(dict.fromkeys(numbers))
-    floats = tuple(map(float, numbers))
-    return floats if len(set(floats)) == len(floats) and np.isfinite(floats).all() else None
-
-
-def _read_words(name: str, cells: dict[str, int], keeps_case: bool) -> Reading:
-    variants = case_variants(cells)
-    if keeps_case or case_has_meaning(cells, variants):
-        notes = [note("not_merged", name, *variants[0][:2])] if variants and not keeps_case else []
-        return Reading(Column(name, "category", tuple(cells), is_inferred=True), notes)
-    spellings = {}
-    for group in variants:
-        commonest = max(group, key=cells.__getitem__)
-        spellings |= {word: commonest for word in group if word != commonest}
-    categories = tuple(dict.fromkeys(spellings.get(cell, cell) for cell in cells))
-    column = Column(
-        name, "category", categories, tuple(spellings.items()), is_inferred=True, ignores_case=True
-    )
-    return Reading(column, [note("merged", name, *pair) for pair in spellings.items()])

@@ -251,8 +251,7 @@ def _without_footer(rows: Sequence[Row], n_above: int, width: int, notes: list[N
             continue
         label = rows[place][filled[0]]
         follows_gap = any(not _filled(row) for row in rows[max(0, place - 3) : place])
-        is_category = any(row[filled[0] : filled[0] + 1] == [label] for row in rows[:place])
-        if is_category or not is_footer(rows[place], width, follows_gap):
+        if not is_footer(rows[place], width, follows_gap) or any(label in row for row in rows[:place]):
             break
         footer.append(note("footer", n_above + place + 1, clean(label)))
         end = place

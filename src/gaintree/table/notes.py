@@ -49,7 +49,9 @@ _WORDS: dict[str, tuple[str, str, str, str]] = {
     "category": ("Categories: {} (--numeric).", "离散属性：{}（--numeric）。", "{}", "{}"),
     "number": ("Numbers: {} (--categorical).", "连续属性：{}（--categorical）。", "{}", "{}"),
     "date": ("Dates: {} (--categorical).", "日期属性：{}（--categorical）。", "{}", "{}"),
-    "spelled": ("Read {} (--categorical).", "{}（--categorical）。", "{1} in {0} as {2}", "{0} 中的 {1} 读作 {2}"),
+    "spelled": (
+        "Read {} (--categorical).", "{}（--categorical）。", "{1} in {0} as {2}", "{0} 中的 {1} 读作 {2}",
+    ),
     "grouped": ("Read {} (--decimal).", "{}（--decimal）。", "{1} in {0} as {2}", "{0} 中的 {1} 读作 {2}"),
     "date_order": (
         "Read {} (--date-order).", "{}（--date-order）。", "{1} in {0} as {2}", "{0} 中的 {1} 读作 {2}",
@@ -73,14 +75,16 @@ _WORDS: dict[str, tuple[str, str, str, str]] = {
         "{1} in {0}", "{0} 中的 {1}",
     ),
     "merged": (
-        "Merged {} (--keep-case).", "已合并 {}（--keep-case）。", "{1} with {2} in {0}", "{0} 中的 {1} 与 {2}",
+        "Merged {} (--keep-case).", "已合并 {}（--keep-case）。",
+        "{1} with {2} in {0}", "{0} 中的 {1} 与 {2}",
     ),
     "not_merged": (
         "Kept apart as codes: {}.", "视为不同的代码：{}。", "{1} and {2} in {0}", "{0} 中的 {1} 与 {2}",
     ),
     "no_target": ("Rows left out for having {}.", "{}，未使用。", "no {1}: {0}", "有 {0} 行缺少 {1}"),
     "no_weight": (
-        "Rows left out for a weight of 0: {} (--weight).", "有 {} 行权重为 0，未使用（--weight）。", "{}", "{}",
+        "Rows left out for a weight of 0: {} (--weight).", "有 {} 行权重为 0，未使用（--weight）。",
+        "{}", "{}",
     ),
 }  # fmt: skip
 

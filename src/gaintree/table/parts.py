@@ -65,6 +65,7 @@ class Loader:
 
 
 def summarise_pieces(pieces: Iterable[Piece], only: Collection[str] | None = None) -> Summary:
+    """Of every column, or of only some with all their cells listed."""
     return _added(_summarise_piece(piece, only) for piece in pieces)
 
 
@@ -73,6 +74,8 @@ def _summarise_piece(piece: Piece, only: Collection[str] | None) -> Summary:
     columns = {}
     for name, cells in piece.cells.items():
         if only is None or name in only:
+            if only is not None and isinstance(cells, Typed):
+                cells = piece.cells[name] = cells.listed()
             is_text = isinstance(cells, Bulk) or (isinstance(cells, Listed) and cells.is_text)
             may_number_rows = (is_text and name == piece.names[0]) or has_identifier_header(name)
             columns[name] = summarise(cells, may_number_rows and only is None, large_arrays)
@@ -131,5 +134,5 @@ def read_part(part: Any, plan: Plan, needed: Iterable[int] | None = None) -> Tab
     columns = [schema.target, *(schema.columns[position] for position in positions)]
     listed = {column.name for column in columns if column.kind != "number"}
     loader = Loader(plan.options, {column.name for column in columns}, listed)
-    tables = [assemble(piece, plan, positions, plan.options) for piece in loader.pieces(part)]
+    tables = [assemble(piece, plan, positions) for piece in loader.pieces(part)]
     return combine(tables)

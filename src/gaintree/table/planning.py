@@ -1,12 +1,13 @@
 """The schema of a table, decided once from its summary: the target, the attributes and what is left out."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 from gaintree.errors import GaintreeError
+from gaintree.table.categories import read_categories
 from gaintree.table.coding import cell_error
 from gaintree.table.identifiers import holds_quantities, names_the_rows, numbers_the_rows
 from gaintree.table.inference import (
@@ -16,7 +17,6 @@ from gaintree.table.inference import (
     Reading,
     known_cells,
     proven_marks,
-    read_categories,
     read_quantities,
 )
 from gaintree.table.notes import Note, gathered, note
@@ -37,6 +37,8 @@ class Purpose:
     textbook: bool = False
     prefer_classes: bool = False
     keeps_every_column: bool = False
+    given_apart: Collection[str] = ()
+    """The names that were made up for a target and weights that came beside the table."""
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,7 @@ class _Planner:
     def _categories(self, name: str, column: ColumnSummary) -> Reading:
         is_target = name == self.target
         reading = read_categories(
-            name, column, self.options, is_target=is_target, keeps_case=name in self.keep_case
+            name, column, self.options.missing, is_target=is_target, keeps_case=name in self.keep_case
         )
         count = len(reading.column.categories)
         if is_target and count > MAX_CLASSES:
@@ -201,10 +203,11 @@ class _Planner:
         reading = read_quantities(name, column, self.context, name in self.numeric)
         if reading is None and task:
             reading = read_quantities(name, column, self.context, is_forced=True)
-            if reading and (words := [n.items[0][0] for n in reading.notes if n.kind == "missing"]):
-                for word in words:
-                    if not is_gap(word, self.options.missing, among_numbers=True):
-                        raise Ambiguous(word, "which is no number. Correct it, or list it under --missing.")
+            for text, _ in reading.column.spellings if reading else ():
+                if not is_gap(clean(text), self.options.missing, among_numbers=True):
+                    raise Ambiguous(
+                        clean(text), "which is no number. Correct it, or list it under --missing."
+                    )
         if reading is None or reading.column.kind != "number":
             if task:
                 raise GaintreeError(f"The target {shown(name)} holds dates. For regression, give a number.")
@@ -232,12 +235,13 @@ class _Planner:
         for column in columns:
             lists.setdefault(column.kind.removesuffix("time"), []).append(column.name)
         notes += [Note(kind, tuple((name,) for name in names)) for kind, names in lists.items() if names]
-        schema = Schema(columns, target, () if self.summary.has_names else tuple(self.summary.names))
+        own_names = () if self.summary.has_names else _without(self.summary.names, self.purpose.given_apart)
+        schema = Schema(columns, target, tuple(own_names))
         weight = None if self.weight is None else readings[self.weight].column
         return Plan(schema, self.options, weight, next(iter(self.left_out), None), gathered(notes))
 
 
-def _without(names: list[str], others: Any) -> list[str]:
+def _without(names: Iterable[str], others: Iterable[str]) -> list[str]:
     unwanted = set(others)
     return [name for name in names if name not in unwanted]
 

@@ -1,6 +1,6 @@
 """The ways to read a table: to learn from, or by the schema of a model that has learnt."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -8,10 +8,11 @@ import numpy as np
 
 from gaintree.errors import GaintreeError
 from gaintree.table.assembly import Piece, Stretch, assemble, combine, require_rows
-from gaintree.table.cells import Bulk, Cells, Typed
+from gaintree.table.cells import Bulk, Cells
 from gaintree.table.coding import parse_cell
 from gaintree.table.frames import as_column, frame_sheet
 from gaintree.table.layout import Request
+from gaintree.table.matching import find_columns
 from gaintree.table.notes import gathered
 from gaintree.table.options import FileOptions, Options, ReadOptions, checked_options
 from gaintree.table.parts import Loader, locate_in, summarise_pieces
@@ -21,7 +22,6 @@ from gaintree.table.sheet import NameFinder, Sheet
 from gaintree.table.sources import list_parts, open_sheets
 from gaintree.table.summary import Summary
 from gaintree.table.table import Table
-from gaintree.table.words import listing, shown
 
 __all__ = ["batches_by_schema", "parse_cell", "read_by_schema", "read_table"]
 
@@ -60,8 +60,6 @@ def read_table(
         if any(isinstance(piece.cells[name], Bulk) for piece in pieces for name in names):
             for piece, again in zip(pieces, load(only=names, must_list=names), strict=True):
                 piece.cells.update({name: again.cells[name] for name in names})
-        for piece in pieces:
-            piece.cells.update({n: c.listed() for n in names if isinstance(c := piece.cells[n], Typed)})
         return summarise_pieces(pieces, names)
 
     def locate(name: str, cell: str) -> str:
@@ -70,16 +68,19 @@ def read_table(
     summary = summarise_pieces(pieces)
     if not summary.n_rows and any(piece.n_dropped for piece in pieces):
         raise GaintreeError("Every weight is zero, so no row counts. Give at least one row a weight above 0.")
-    purpose = Purpose(textbook, prefer_classes, keeps_every_column=labels is not None)
+    purpose = Purpose(
+        textbook, prefer_classes, labels is not None, [getattr(checked, role) for role in apart]
+    )
     plan = make_plan(summary, checked, purpose, list_columns, locate)
     positions = range(len(plan.schema.columns))
-    stretches = [assemble(pieces.pop(0), plan, positions, checked) for _ in range(len(pieces))]
+    stretches = [assemble(pieces.pop(0), plan, positions) for _ in range(len(pieces))]
     return require_rows(combine(stretches))
 
 
 def _with_columns(sheets: list[Sheet], apart: dict[str, Any]) -> tuple[list[Sheet], dict[str, Any]]:
     """The sheets with the target and weights as further columns, and the name that each was given."""
-    n_rows, names = sum(sheet.n_rows for sheet in sheets), {}
+    n_rows = sum(sheet.n_rows for sheet in sheets)
+    names: dict[str, Any] = {}
     for role, values in apart.items():
         if len(values) != n_rows:
             raise GaintreeError(
@@ -123,9 +124,9 @@ def read_by_schema(
     """A table to predict or, `with_target`, to test on. Columns are found by name, an array's by position.
 
     Only the attributes at the positions `needed` are read; the rest may be absent, and count as missing.
-    `weight` names a column of row weights.
+    `weight` names a column of row weights, which the table need not have.
     """
-    reader = _SchemaReader(schema, checked_options(options), with_target, needed, weight, n_threads)
+    reader = _SchemaReader(schema, checked_options(options), needed, n_threads, with_target, weight)
     table = combine([reader.stretch(sheet) for sheet in reader.sheets(data, is_streamed=False)])
     return require_rows(table) if with_target else table
 
@@ -139,7 +140,7 @@ def batches_by_schema(
     **options: Unpack[FileOptions],
 ) -> Iterator[tuple[Sheet, Table]]:
     """A table to predict, a stretch at a time: its original cells, and the same rows under the schema."""
-    reader = _SchemaReader(schema, checked_options(options), False, needed, None, n_threads)
+    reader = _SchemaReader(schema, checked_options(options), needed, n_threads)
     for sheet in reader.sheets(data, is_streamed=True):
         yield sheet, combine([reader.stretch(sheet)])
 
@@ -149,16 +150,15 @@ class _SchemaReader:
         self,
         schema: Schema,
         options: Options,
-        with_target: bool,
         needed: Iterable[int] | None,
-        weight: str | None,
         n_threads: int | None,
+        with_target: bool = False,
+        weight: str | None = None,
     ) -> None:
-        self.schema, self.options, self.n_threads, self.with_target = schema, options, n_threads, with_target
+        self.schema, self.options, self.n_threads = schema, options, n_threads
+        self.with_target, self.weight = with_target, weight
         self.needed: Collection[int] = range(len(schema.columns)) if needed is None else set(map(int, needed))
-        self.weight = None if weight is None else Column(weight, "number")
-        self.columns = [schema.columns[position] for position in self.needed]
-        self.columns += [schema.target] * with_target + ([self.weight] if self.weight else [])
+        self.columns = [schema.columns[position] for position in self.needed] + [schema.target] * with_target
 
     def sheets(self, data: Any, *, is_streamed: bool) -> Iterator[Sheet]:
         request = Request(self.schema.positions, not self.with_target, is_streamed)
@@ -166,63 +166,17 @@ class _SchemaReader:
             yield from open_sheets(part, self.options, request)
 
     def stretch(self, sheet: Sheet) -> Stretch:
-        positions = self._positions(sheet)
-        listed = {at for at, column in zip(positions, self.columns, strict=True) if column.kind == "category"}
-        if sheet.is_text:
-            listed |= {
-                at for at, column in zip(positions, self.columns, strict=True) if column.kind != "number"
-            }
+        names = [column.name for column in self.columns]
+        positions = find_columns(sheet, self.schema, names, self.with_target)
+        listed = {at for at, column in zip(positions, self.columns, strict=True) if column.kind != "number"}
+        weight = None
+        if self.weight is not None and (position := NameFinder(sheet.names).find(self.weight)) is not None:
+            weight = Column(sheet.names[position], "number")
+            names.append(weight.name)
+            positions.append(position)
         found = sheet.cells(positions, listed, self.n_threads)
-        cells = {
-            column.name: found[position] for position, column in zip(positions, self.columns, strict=True)
-        }
-        piece = Piece(cells, sheet.n_rows, sheet.origin)
-        if self.weight:
-            piece = piece.without_zeros(self.weight.name)
-        plan = Plan(
-            self.schema, self.options, self.weight, None, gathered(sheet.notes) if sheet.notes else ()
+        piece = Piece(
+            dict(zip(names, map(found.__getitem__, positions), strict=True)), sheet.n_rows, sheet.origin
         )
-        return assemble(piece, plan, self.needed, self.options)
-
-    def _positions(self, sheet: Sheet) -> list[int]:
-        names = sheet.names
-        if not sheet.has_names or (self.schema.array_names and self.schema.columns[0].name not in names):
-            names = self._names_by_position(len(names))
-        finder = NameFinder(names)
-        positions = [finder.find(column.name) for column in self.columns]
-        # A column that has another attribute's exact name cannot also stand in for a similar one.
-        for place, (position, column) in enumerate(zip(positions, self.columns, strict=True)):
-            if (
-                position is not None
-                and names[position] != column.name
-                and names[position] in self.schema.positions
-            ):
-                positions[place] = None
-        if None in positions:
-            absent = [column.name for column, at in zip(self.columns, positions, strict=True) if at is None]
-            raise GaintreeError(
-                f"The model needs the column{'s' * (len(absent) > 1)} {listing(absent)}, which "
-                f"{sheet.origin.name} lacks. Add or rename {'them' if len(absent) > 1 else shown(absent[0])}. "
-                f"{finder.advice(absent[0])}"
-            )
-        return [position for position in positions if position is not None]
-
-    def _names_by_position(self, width: int) -> Sequence[str]:
-        schema = self.schema
-        attributes = [column.name for column in schema.columns]
-        if width == len(attributes) and not self.with_target:
-            return attributes
-        layouts = [[name for name in schema.array_names if name != schema.target.name]]
-        layouts.append(list(schema.array_names) if self.with_target or self._target_was_inside() else [])
-        layouts.append([*attributes, schema.target.name] if self.with_target else [])
-        for names in layouts:
-            if len(names) == width > 0 and (not self.with_target or schema.target.name in names):
-                return names
-        wanted = [*attributes, schema.target.name] if self.with_target else attributes
-        raise GaintreeError(
-            f"The array has {width} columns, but the model takes {len(wanted)}: {listing(wanted)}. "
-            "Give those in that order, or a frame with their names."
-        )
-
-    def _target_was_inside(self) -> bool:
-        return self.schema.target.name[1:].isdigit()
+        plan = Plan(self.schema, self.options, weight, None, sheet.notes and gathered(sheet.notes))
+        return assemble(piece.without_zeros(weight.name) if weight else piece, plan, self.needed)

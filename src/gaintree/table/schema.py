@@ -25,8 +25,8 @@ class Column:
     kind: Kind
     categories: tuple[Value, ...] = ()
     """In declared order, or else by first appearance. A category's code is its position."""
-    spellings: tuple[tuple[str, Value], ...] = ()
-    """Other ways in which the training table wrote a category, each with that category."""
+    spellings: tuple[tuple[str, int], ...] = ()
+    """The other cells of a training file: spellings of a category with its code, and markers with MISSING."""
     is_inferred: bool = False
     """Whether the column came from text, where stray spaces and the usual markers mean nothing."""
     ignores_case: bool = False

@@ -52,11 +52,11 @@ class Sheet:
     def cells(
         self, positions: Iterable[int], must_list: Collection[int] = (), n_threads: int | None = None
     ) -> dict[int, Cells]:
-        """Some columns as cells. Those in `must_list` come as `Listed`."""
+        """Some columns as cells. Text in `must_list` keeps its spelling, even if it is all numbers."""
         natives = {position: self.fetch(position) for position in positions}
         ready: dict[int, Cells] = {}
         for position, native in natives.items():
-            if position not in must_list and (array := plain_numbers(native)) is not None:
+            if (array := plain_numbers(native)) is not None:
                 ready[position] = Typed(array)
         rest = [position for position in natives if position not in ready]
 
@@ -81,7 +81,7 @@ class Sheet:
                 f"The column {shown(self.names[position])} holds {error}, which a tree cannot test. "
                 "Turn it into text or numbers, or list it under --ignore."
             ) from None
-        return cells.listed() if must_list and isinstance(cells, Typed) else cells
+        return cells
 
     def frame(self) -> Any:
         """The original cells as a Polars frame."""

@@ -28,7 +28,7 @@ class ColumnSummary:
     is_declared: bool = False
     has_blanks: bool = False
     unlisted: frozenset[Kind] = frozenset()
-    """What the cells that are not listed hold. Typing asks for their list if the sample does not settle it."""
+    """What the other cells hold. Typing asks for their list if the sample does not settle it."""
     sample: list[Any] = field(default_factory=list)
     is_large: bool = False
     """Whether an unlisted whole number is too large for a float to hold exactly."""
@@ -58,9 +58,7 @@ class Summary:
     notes: tuple[Note, ...]
 
     def add(self, later: "Summary") -> None:
-        if odd := [
-            name for name in (*later.names, *self.names) if name in set(self.names) ^ set(later.names)
-        ]:
+        if odd := sorted(set(self.names) ^ set(later.names)):
             raise GaintreeError(
                 f"Only one of {self.origin.name} and {later.origin.name} has the column {shown(odd[0])}. "
                 "Give every part the same columns."
@@ -82,7 +80,7 @@ def summarise(cells: Cells, may_number_rows: bool, large_arrays: dict[int, bool]
     elif isinstance(cells, Bulk):
         summary = _of_listed(cells.others) if cells.others else ColumnSummary(is_text=True)
         summary.unlisted, summary.sample = _UNLISTED["number"], list(cells.sample)
-        summary.has_blanks = np.count_nonzero(np.isnan(cells.array)) > summary.n_listed
+        summary.has_blanks = int(np.count_nonzero(np.isnan(cells.array))) > summary.n_listed
     else:
         summary = _of_listed(cells)
     if may_number_rows and (serials := _serials(cells)) is not None:
