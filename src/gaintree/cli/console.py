@@ -2,22 +2,27 @@
 
 import codecs
 import io
+import os
+import shutil
 import sys
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from gaintree.cli.progress import clear_progress
 from gaintree.files import printable
 
+if TYPE_CHECKING:
+    from gaintree.document.blocks import Document
+
 _SPELLINGS = {
     "≤": "<=", "≥": ">=", "≠": "!=", "∈": "in", "→": "->", "…": "...", "−": "-", "–": "-", "×": "x", "·": "*",
     "≈": "~", "±": "+/-", "│": "|", "├": "+", "└": "`", "─": "-", "━": "=", "█": "#", "²": "^2", "₂": "2",
-    "Σ": "sum", "∑": "sum", "α": "alpha", "ρ": "rho",
+    "Σ": "sum", "∑": "sum", "α": "alpha", "ρ": "rho", "═": "=", "•": "*", "▸": ">", "◀": "<",
 }  # fmt: skip
 
 
 def show(text: str = "") -> None:
     """Print text for a reader on standard output, with no control characters but line breaks."""
-    _print(_printable_lines(text), sys.stdout)
+    _print(printable(text, keep="\n"), sys.stdout)
 
 
 def show_styled(text: str) -> None:
@@ -25,13 +30,24 @@ def show_styled(text: str) -> None:
     _print(text, sys.stdout)
 
 
+def show_document(document: "Document") -> None:
+    """In colour and to the window's width on a terminal, and plain anywhere else."""
+    from gaintree.document.terminal import WIDTH, render, styled
+
+    if sys.stdout.isatty():
+        width = max(40, min(shutil.get_terminal_size().columns, WIDTH + 20))
+        show_styled((render if os.environ.get("NO_COLOR") else styled)(document, width))
+    else:
+        show_styled(render(document))
+
+
 def note(text: str) -> None:
     """Print a remark on standard error, where it stays out of piped data."""
-    _print(_printable_lines(text), sys.stderr)
+    _print(printable(text, keep="\n"), sys.stderr)
 
 
 def write(data: str | bytes) -> None:
-    """Send a file's contents (CSV, SQL, JSON) to standard output: unchanged, as UTF-8, unless to a terminal."""
+    """Send a file's contents (SQL, JSON) to standard output as UTF-8, unchanged unless to a terminal."""
     if sys.stdout.isatty():
         text = data if isinstance(data, str) else data.decode(errors="replace")
         show(text.replace("\r\n", "\n").expandtabs())
@@ -52,10 +68,6 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     signs = error.object[error.start : error.end]
     return "".join(_SPELLINGS.get(sign) or ascii(sign)[1:-1] for sign in signs), error.end
-
-
-def _printable_lines(text: str) -> str:
-    return "\n".join(map(printable, text.split("\n")))
 
 
 def _print(text: str, stream: TextIO) -> None:

@@ -44,9 +44,8 @@ def _costs(context: click.Context, option: click.Parameter, texts: tuple[str, ..
     for item in _names(context, option, texts) or ():
         mistake, _, cost = item.rpartition("=")
         try:
-            classes = [name.strip() for name in next(csv.reader([mistake], delimiter=":"))]
-            actual, predicted = classes if len(classes) > 1 else (*classes, None)
-            costs[actual if predicted is None else (actual, predicted)] = float(cost)
+            actual, *predicted = map(str.strip, next(csv.reader([mistake], delimiter=":")))
+            costs[(actual, ":".join(predicted)) if predicted else actual] = float(cost)
         except (ValueError, csv.Error):
             raise click.BadParameter(
                 f"{item} should be ACTUAL:PREDICTED=COST or ACTUAL=COST, such as bad:good=5."
@@ -63,7 +62,20 @@ def _list(flag: str, help: str, metavar: str = "COLUMNS", callback: Any = _names
     return _option(flag, help=help, metavar=metavar, multiple=True, callback=callback)
 
 
-_READING = dict(
+_FILE = dict(
+    [
+        _list("--missing", "The markers of a missing cell, in place of the usual ones.", "MARKERS"),
+        _option("--encoding", metavar="NAME", help="The file's encoding, such as utf-8, gbk or big5."),
+        _option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
+        _option("--delimiter", metavar="CHAR", help="What separates the cells: a character, tab or space."),
+        _option(
+            "--header", type=int, metavar="ROW", help="The row of the names, from 1; 0 if there is none."
+        ),
+        _option("--decimal", metavar="MARK", help="The decimal mark: point or comma."),
+        _option("--date-order", metavar="ORDER", help="How dates are written: dmy, mdy or ymd."),
+    ]
+)
+_COLUMNS = dict(
     [
         _option("-t", "--target", metavar="COLUMN", help="The column to predict. Default: the last."),
         _option("--task", metavar="NAME", help="classification or regression. Default: by the target."),
@@ -71,11 +83,8 @@ _READING = dict(
         _list("--keep", "Columns to keep although they look like identifiers."),
         _list("--categorical", "Columns to read as categories."),
         _list("--numeric", "Columns to read as numbers."),
-        _list("--missing", "The markers of a missing cell, in place of the usual ones.", "MARKERS"),
+        _list("--keep-case", "Columns in which Yes and yes are different values."),
         _option("--weight", metavar="COLUMN", help="A column of row weights or counts."),
-        _option("--encoding", metavar="NAME", help="The file's encoding, such as utf-8, gbk or big5."),
-        _option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-        _option("--delimiter", metavar="CHAR", help="What separates the cells of a text file."),
     ]
 )
 _LEARNING = dict(
@@ -120,7 +129,7 @@ _OTHER = dict(
         )
     ]
 )
-READING, LEARNING = tuple(_READING), tuple(_LEARNING)
+FILE, READING, LEARNING = tuple(_FILE), (*_COLUMNS, *_FILE), tuple(_LEARNING)
 
 
 def shared_options(*names: str, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
@@ -129,7 +138,7 @@ def shared_options(*names: str, without: tuple[str, ...] = ()) -> Callable[[Comm
     def decorate(command: Command) -> Command:
         for name in reversed(names):
             if name not in without:
-                command = (_READING | _LEARNING | _OTHER)[name](command)
+                command = (_FILE | _COLUMNS | _LEARNING | _OTHER)[name](command)
         return command
 
     return decorate
@@ -138,3 +147,4 @@ def shared_options(*names: str, without: tuple[str, ...] = ()) -> Callable[[Comm
 reading_options = shared_options(*READING)
 learning_options = shared_options(*LEARNING)
 language_option = shared_options("lang")
+full_option = click.option("--full", is_flag=True, help="Print all of a large tree, and whole tables.")

@@ -22,6 +22,7 @@ class _StatusLine:
         self.status = ""
         self.width = 0
         self.announced: set[str] = set()
+        self.finished = threading.Event()
 
     def report(self, activity: str, done: float | None) -> None:
         if not activity.startswith("Compiling"):
@@ -51,16 +52,21 @@ _line = _StatusLine()
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    finished = threading.Event()
+    _line.finished = threading.Event()
     _line.announced.clear()
     if sys.stderr.isatty():
-        threading.Thread(target=_line.keep_drawing, args=(finished,), daemon=True).start()
+        threading.Thread(target=_line.keep_drawing, args=(_line.finished,), daemon=True).start()
     try:
         with progress.listening(_line.report):
             yield
     finally:
-        finished.set()
-        clear_progress()
+        silence_progress()
+
+
+def silence_progress() -> None:
+    """Stop drawing, where rows that stream to the terminal would run into the line."""
+    _line.finished.set()
+    clear_progress()
 
 
 def clear_progress() -> None:

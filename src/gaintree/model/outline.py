@@ -1,14 +1,13 @@
 """The tree as indented text, and why a node is a leaf."""
 
-import heapq
+import math
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
-
-import numpy as np
 
 from gaintree.files import printable
 from gaintree.language import choose_language, word_count
 from gaintree.model.amounts import word_mean, word_share, word_weight
+from gaintree.model.folding import fold, leaves_below
 from gaintree.model.model import Branch, Model, Reason
 from gaintree.model.splits import Condition
 from gaintree.model.wording import condition_parts, word_condition
@@ -98,10 +97,9 @@ class _Line(NamedTuple):
 class _Outline:
     def __init__(self, model: Model, lang: str, max_lines: int | None, lit: set[int]) -> None:
         self.model, self.lang, self.words, self.lit = model, lang, _WORDS[lang], lit
-        self.is_folded = max_lines is not None and 1 + model.n_branches.sum() > max_lines
         self.is_brief = max_lines is not None
-        self.opened = self._heaviest(max_lines or 0) | lit if self.is_folded else None
-        self.n_leaves = _leaves_below(model) if self.is_folded else None
+        self.opened = fold(model, math.inf if max_lines is None else max_lines, _MAX_BRANCHES, first=lit)
+        self.n_leaves = leaves_below(model)
 
     def lines(self) -> Iterator[str]:
         yield self._node(0, self.words["root"])
@@ -124,40 +122,8 @@ class _Outline:
 
     def _below(self, node: int, indent: str, depth: int) -> list[_Line]:
         """The lines of a node's branches, last first."""
-        if self.model.is_leaf(node) or not self._is_open(node):
-            return []
-        shown: list[Branch | int]
-        if self.is_folded and self.model.n_branches[node] > _MAX_BRANCHES:
-            children = self._shown_children(node)
-            shown = [Branch(self.model.condition(child), child) for child in children]
-            hidden = int(self.model.n_branches[node]) - len(children)
-            shown += [hidden] if hidden else []
-        else:
-            shown = [*self.model.branches(node)]
-        return [_Line(indent, depth, at == 0, node, branch) for at, branch in enumerate(reversed(shown))]
-
-    def _is_open(self, node: int) -> bool:
-        return self.opened is None or node in self.opened
-
-    def _shown_children(self, node: int) -> list[int]:
-        children = self.model.children(node)
-        order = np.argsort(-self.model.nodes.weight[children.start : children.stop], kind="stable")
-        heaviest = (children.start + order[:_MAX_BRANCHES]).tolist()
-        return sorted({*heaviest, *(child for child in self.lit if child in children)})
-
-    def _heaviest(self, max_lines: int) -> set[int]:
-        """The nodes to open: the root, and then those with the most rows, while lines remain."""
-        opened, waiting, n_lines = set(), [(0.0, 0)], 1
-        while waiting:
-            node = heapq.heappop(waiting)[1]
-            n_lines += min(self.model.n_branches[node], _MAX_BRANCHES + 1)
-            if node and n_lines > max_lines:
-                break
-            opened.add(node)
-            for child in self._shown_children(node):
-                if not self.model.is_leaf(child):
-                    heapq.heappush(waiting, (-self.model.nodes.weight[child], child))
-        return opened
+        shown = reversed(self.opened.get(node, []))
+        return [_Line(indent, depth, at == 0, node, branch) for at, branch in enumerate(shown)]
 
     def _node(self, node: int, label: str) -> str:
         model, words = self.model, self.words
@@ -172,7 +138,7 @@ class _Outline:
         else:
             details.append(f"{self._answer(node)} {self._share(node)}")
         line += words["details"].format(words["comma"].join(details))
-        if self.n_leaves is not None and not model.is_leaf(node) and not self._is_open(node):
+        if not model.is_leaf(node) and node not in self.opened:
             line += words["folded"].format(word_count(self.n_leaves[node], "leaf", self.lang))
         return line
 
@@ -191,10 +157,3 @@ class _Outline:
     def _share(self, node: int) -> str:
         counts = self.model.class_counts(node)
         return word_share(counts[int(self.model.nodes.value[node])] / counts.sum())
-
-
-def _leaves_below(model: Model) -> np.ndarray:
-    leaves = np.where(model.nodes.n_children, model.n_branches - model.nodes.n_children, 1)
-    for start, end in zip(model.levels[-2:0:-1], model.levels[:1:-1], strict=True):
-        np.add.at(leaves, model.parents[start:end], leaves[start:end])
-    return leaves

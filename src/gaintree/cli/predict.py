@@ -1,0 +1,57 @@
+"""`gaintree predict`."""
+
+import sys
+from typing import Any
+
+import click
+
+from gaintree.cli import console
+from gaintree.cli.options import FILE, language_option, shared_options
+from gaintree.cli.outputs import check_output, note_written
+from gaintree.cli.progress import silence_progress
+from gaintree.files import refuse_overwriting
+from gaintree.language import choose_language
+
+
+@click.command(short_help="Add a saved tree's predictions to a table.")
+@click.argument("model")
+@click.argument("tables", metavar="TABLE...", nargs=-1, required=True)
+@click.option(
+    "-o", "--output", metavar="FILE", help="Write .csv, .tsv, .jsonl or .parquet. Default: CSV is printed."
+)
+@click.option("--probabilities", is_flag=True, help="Add the probability of each class.")
+@click.option("--why", is_flag=True, help="Add each row's reason: its conditions, its leaf, and any gap.")
+@language_option
+@shared_options(*FILE, "n_jobs")
+def predict(
+    model: str, tables: tuple[str, ...], output: str | None, lang: str | None, **options: Any
+) -> None:
+    """Copy TABLE (- for standard input) with a column of MODEL's predictions added.
+
+    Columns are matched by name, and read as they were in training. The table may be larger than memory.
+
+    \b
+    gaintree predict model.json new.csv -o scored.csv
+    gaintree predict model.json new.csv --probabilities --why
+    """
+    from gaintree.predictor import Predictor
+    from gaintree.scoring import Scoring
+    from gaintree.table.writing import write_batches
+    from gaintree.tree import load
+
+    output = None if output == "-" else output
+    if output is None:
+        # With >> onto its own input, the stream would read what it wrote, for ever.
+        refuse_overwriting("/dev/stdout", [model, *tables])
+    else:
+        check_output(output, [model, *tables])
+    tree = load(model)
+    lang = choose_language(tree.model.schema, lang)
+    scoring = Scoring(Predictor(tree.model, tree.rule_list), lang)
+    if output is None and sys.stdout.isatty():
+        silence_progress()
+    write_batches(output, scoring.batches(list(tables), **options))
+    for remark in scoring.remarks():
+        console.note(remark)
+    if output:
+        note_written(output, lang)
