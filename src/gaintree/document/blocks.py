@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from gaintree.document.formula import Formula, Sign
 from gaintree.model.model import Model
+
+if TYPE_CHECKING:
+    from gaintree.pictures.scene import TreeOptions
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,13 @@ class TreeFigure:
     """The node and the branch, if that row ends in an empty one."""
     cut: tuple[int, ...] = ()
     """The nodes that pruning makes leaves."""
+    max_lines: int | None = None
+    """Where the tree folds, if it is written as text."""
+
+    def options(self, document: "Document") -> "TreeOptions":
+        """How `pictures` is to draw it."""
+        marks: TreeOptions = {"lit": self.lit, "lit_empty": self.lit_empty, "cut": self.cut}
+        return {"lang": document.lang, "digits": document.digits, **marks}
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from rich.cells import cell_len
+
 from gaintree.document.blocks import (
     Block,
     Bullets,
@@ -22,8 +24,8 @@ from gaintree.document.blocks import (
 from gaintree.document.plain import line_text
 from gaintree.document.tex_math import COMMANDS, tex, tex_equation
 from gaintree.files import printable
-from gaintree.model.model import Model
-from gaintree.model.wording import word_condition
+from gaintree.pictures.cards import lines
+from gaintree.pictures.scene import Scene
 
 _ESCAPES = str.maketrans(
     {sign: rf"\ensuremath{{{command}}}" for sign, command in COMMANDS.items()}
@@ -36,7 +38,9 @@ _ESCAPES = str.maketrans(
     }
 )  # fmt: skip
 _CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
-_ROWS_TO_A_PAGE = 42
+_ROWS_TO_A_PAGE, _MOST_BOXES, _MANY_LEAVES = 42, 60, 9
+_DOWN = "  for tree={l sep=13mm, s sep=5mm, anchor=north, elbow={south}{0,-3mm}{-|}{north}},"
+_ACROSS = "  for tree={grow'=east, l sep=GAP, s sep=2mm, anchor=west, elbow={east}{3mm,0}{|-}{west}},"
 _PREAMBLE = r"""\usepackage[margin=2.2cm]{geometry}
 \usepackage{amsmath, adjustbox, booktabs, forest, parskip}
 \setcounter{secnumdepth}{0}
@@ -45,12 +49,16 @@ _PREAMBLE = r"""\usepackage[margin=2.2cm]{geometry}
 \newcommand{\fit}[1]{\par\noindent\hspace*{1.5em}%
   \adjustbox{max width=\dimexpr\linewidth-1.5em, max totalheight=0.9\textheight}{#1}\par}
 \newcommand{\step}[1]{\fit{$\displaystyle #1$}}
+\forestset{
+  via/.style={edge label={node[pos=0.75, fill=white, inner sep=2pt, font=\small]{#1}}},
+  elbow/.style n args=4{draw, rounded corners, align=center, edge path'={(!u.#1) -- +(#2) #3 (.#4)}},
+}
 """
 
 
 def render(document: Document) -> str:
     title = rf"\begin{{center}}\LARGE\bfseries {_escape(document.title)}\end{{center}}"
-    body = "\n\n".join([title, *_blocks(document.blocks, document.lang, 0)])
+    body = "\n\n".join([title, *_blocks(document.blocks, document, 0)])
     scheme = "chinese" if document.lang == "zh" else "plain"
     fonts = rf"\usepackage[scheme={scheme}]{{ctex}}" if _CHINESE.search(body) else r"\usepackage{fontspec}"
     return (
@@ -59,24 +67,24 @@ def render(document: Document) -> str:
     )
 
 
-def _blocks(blocks: Iterable[Block], lang: str, level: int) -> Iterator[str]:
+def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator[str]:
     for block in blocks:
         match block:
             case Section(title, inner):
                 yield f"\\{'sub' * (level + 1)}section{{{_line(title)}}}"
-                yield from _blocks(inner, lang, 1)
+                yield from _blocks(inner, document, 1)
             case Paragraph(content):
                 yield _line(content)
             case Bullets(items, numbered):
                 kind = "enumerate" if numbered else "itemize"
-                lines = "".join(f"\\item {_line(item)}\n" for item in items)
-                yield f"\\begin{{{kind}}}\\setlength{{\\itemsep}}{{-0.3em}}\n{lines}\\end{{{kind}}}"
+                body = "".join(f"\\item {_line(item)}\n" for item in items)
+                yield f"\\begin{{{kind}}}\\setlength{{\\itemsep}}{{-0.3em}}\n{body}\\end{{{kind}}}"
             case Equation():
                 yield rf"\step{{{tex_equation(block, _math_text)}}}"
             case Table():
                 yield from _tables(block)
-            case TreeFigure(model, _, lit):
-                yield _forest(model, lang, lit)
+            case TreeFigure():
+                yield _forest(block, document)
 
 
 def _escape(text: str) -> str:
@@ -108,12 +116,35 @@ def _inline(inline: Inline) -> str:
 def _tables(table: Table) -> Iterator[str]:
     header = " & ".join(map(_line, table.header))
     for start in range(0, len(table.body), _ROWS_TO_A_PAGE):
-        lines = "".join(
+        body = "".join(
             " & ".join(_line((Strong(line_text(cell)),) if line.best else cell) for cell in line.cells)
             + " \\\\\n"
             for line in table.body[start : start + _ROWS_TO_A_PAGE]
         )
         yield (
             f"\\fit{{\\begin{{tabular}}{{{table.align}}}\n\\toprule\n{header} \\\\\n\\midrule\n"
-            f"{lines}\\bottomrule\n\\end{{tabular}}}}"
+            f"{body}\\bottomrule\n\\end{{tabular}}}}"
         )
+
+
+def _forest(figure: TreeFigure, document: Document) -> str:
+    scene = Scene(figure.model, {**figure.options(document), "max_nodes": _MOST_BOXES})
+    runs_right = sum(not box.children for box in scene.boxes) > _MANY_LEAVES
+    source: list[str] = []
+    waiting = [(0, 1)]
+    while waiting:
+        place, depth = waiting.pop()
+        if place < 0:
+            source[-1] += "]"
+            continue
+        box = scene.boxes[place]
+        first, *others = map(_escape, lines(scene, box))
+        content = r"\\".join([rf"\textbf{{{first}}}", *(rf"\footnotesize {line}" for line in others)])
+        styles = [f"via={{{_escape(box.edge)}}}"] if place else []
+        styles += ["fill=black!8"] * (box.kind == "leaf") + ["very thick, edge=very thick"] * box.is_lit
+        styles += ["dashed, edge=dashed"] * (box.node is None or box.is_pruned)
+        source.append(f"{'  ' * depth}[{', '.join([f'{{{content}}}', *styles])}")
+        waiting += [(-1, depth), *((child, depth + 1) for child in reversed(box.children))]
+    widest = max(cell_len(box.edge) for box in scene.boxes)
+    layout = _ACROSS.replace("GAP", f"{widest * 0.45 + 3:.1f}em") if runs_right else _DOWN
+    return "\n".join([r"\fit{\begin{forest}", layout, *source, r"\end{forest}}"])

@@ -24,6 +24,8 @@ from gaintree.document.plain import formula_text, line_text
 from gaintree.document.tex_math import tex, tex_equation
 from gaintree.files import printable
 from gaintree.model.outline import outline
+from gaintree.pictures.graph_text import to_mermaid
+from gaintree.pictures.scene import Scene
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|$&#~]|(?<![^\W_])_|_(?![^\W_])")
 _OPENS_A_BLOCK = re.compile(r"^\s*(\d*)([-+=]|(?<=\d)[.)](?= |$))")
@@ -36,15 +38,15 @@ class _UnportableError(Exception):
 
 
 def render(document: Document) -> str:
-    return "\n\n".join([f"# {_escape(document.title)}", *_blocks(document.blocks, document.lang, 2)]) + "\n"
+    return "\n\n".join([f"# {_escape(document.title)}", *_blocks(document.blocks, document, 2)]) + "\n"
 
 
-def _blocks(blocks: Iterable[Block], lang: str, level: int) -> Iterator[str]:
+def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator[str]:
     for block in blocks:
         match block:
             case Section(title, inner):
                 yield f"{'#' * level} {_line(title)}"
-                yield from _blocks(inner, lang, level + 1)
+                yield from _blocks(inner, document, level + 1)
             case Paragraph(content):
                 yield _paragraph(content)
             case Bullets(items, numbered):
@@ -54,8 +56,9 @@ def _blocks(blocks: Iterable[Block], lang: str, level: int) -> Iterator[str]:
                 yield _equation(block)
             case Table():
                 yield _table(block)
-            case TreeFigure(model, _, lit) if not lit:
-                yield _fenced(outline(model, lang))
+            case TreeFigure(model):
+                yield _fenced("text", outline(model, document.lang, max_lines=block.max_lines, lit=block.lit))
+                yield _fenced("mermaid", to_mermaid(Scene(model, block.options(document))))
 
 
 def _escape(text: str) -> str:
@@ -72,9 +75,7 @@ def _line(line: Line) -> str:
         text = _inline(inline)
         # Stars and dollars open and close only beside a space, which Chinese does not supply.
         is_marked = isinstance(inline, Strong | Math)
-        if is_marked and written and written[-1] not in " (":
-            written += " "
-        elif needs_gap and text[:1].isalnum():
+        if (is_marked and written and written[-1] not in " (") or (needs_gap and text[:1].isalnum()):
             written += " "
         written, needs_gap = written + text, is_marked
     return written
@@ -126,9 +127,9 @@ def _table(table: Table) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _fenced(text: str) -> str:
+def _fenced(language: str, text: str) -> str:
     ticks = _ticks(text, 3)
-    return "\n".join([f"{ticks}text", *map(printable, text.splitlines()), ticks])
+    return "\n".join([f"{ticks}{language}", *map(printable, text.splitlines()), ticks])
 
 
 def _ticks(text: str, least: int) -> str:

@@ -77,8 +77,11 @@ def _block(block: Block, lang: str, width: int, depth: int) -> Iterator[str]:
             yield from ("  " + line for line in _equation(block, width - 3))
         case Table():
             yield from ("  " + line for line in _table(block))
-        case TreeFigure(model, _, lit) if not lit:
-            yield from ("  " + printable(line) for line in outline(model, lang).splitlines())
+        case TreeFigure(model):
+            yield from (
+                "  " + printable(line)
+                for line in outline(model, lang, max_lines=block.max_lines, lit=block.lit).splitlines()
+            )
 
 
 def _paint(text: str, style: str | None) -> str:

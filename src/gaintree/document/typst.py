@@ -85,26 +85,26 @@ def render(document: Document) -> str:
             f"#let own-font = {_string(FONT_NAME)}{_PREAMBLE}",
             f"#set document(title: {title})\n#set text(lang: {_string(document.lang)})",
             f"#align(center, text(size: 17pt, strong({title})))",
-            *_blocks(document.blocks, document.lang, 1),
+            *_blocks(document.blocks, document, 1),
         ]
     )
 
 
-def _blocks(blocks: Iterable[Block], lang: str, level: int) -> Iterator[str]:
+def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator[str]:
     for is_figure, run in groupby(blocks, lambda block: isinstance(block, Figure)):
         if is_figure:
             charts = (f"#box(fit({_picture(b.draw())}, most: 80%))" for b in run if isinstance(b, Figure))
             yield f"#align(center)[{' #h(1em) '.join(charts)}]"
         else:
             for block in run:
-                yield from _block(block, lang, level)
+                yield from _block(block, document, level)
 
 
-def _block(block: Block, lang: str, level: int) -> Iterator[str]:
+def _block(block: Block, document: Document, level: int) -> Iterator[str]:
     match block:
         case Section(title, inner):
             yield f"#heading(level: {level})[{_line(title)}]"
-            yield from _blocks(inner, lang, level + 1)
+            yield from _blocks(inner, document, level + 1)
         case Paragraph(content):
             yield _line(content)
         case Bullets(items, numbered):
@@ -113,8 +113,8 @@ def _block(block: Block, lang: str, level: int) -> Iterator[str]:
             yield _equation(block)
         case Table():
             yield _table(block)
-        case TreeFigure(model, _, lit):
-            yield f"#align(center, fit({_picture(tree_svg(model, lang=lang, lit=lit))}))"
+        case TreeFigure(model):
+            yield f"#align(center, fit({_picture(tree_svg(model, **block.options(document)))}))"
 
 
 def _quoted(text: str) -> str:

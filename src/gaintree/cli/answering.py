@@ -1,0 +1,66 @@
+"""What `solve`, `measure` and `entropy` share: their options for display, and where the answer goes."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from gaintree.cli import console
+from gaintree.cli.options import Command, language_option
+
+if TYPE_CHECKING:
+    from gaintree.working.answer import Answer
+
+base_option = click.option(
+    "--base", metavar="B", help="The base of the logarithms: 2 (default), 10, e or another."
+)
+lines_option = click.option(
+    "--show-lines",
+    type=int,
+    metavar="N",
+    help="The longest list of rows, thresholds or rules (40; 10 if large).",
+)
+
+
+def answer_options(command: Command) -> Command:
+    """Adds `lang` and `digits`, and for `deliver`, `outputs`, `format` and `as_json`."""
+    for option in (
+        click.option("--json", "as_json", is_flag=True, help="Print the working as JSON, unrounded."),
+        click.option("--format", type=click.Choice(["txt", "md", "tex", "html"]), help="What to print."),
+        click.option(
+            "-o", "--output", "outputs", metavar="FILE", multiple=True,
+            help="Write a .md, .tex, .html, .pdf, .txt or .json file. May be repeated.",
+        ),
+        click.option("--digits", type=int, metavar="N", help="The decimal places to show (3)."),
+        language_option,
+    ):  # fmt: skip
+        command = option(command)
+    return command
+
+
+def deliver(work: Callable[[], "Answer"], outputs: Sequence[str], format: str | None, as_json: bool) -> None:
+    from gaintree.document.terminal import WIDTH, render, styled
+    from gaintree.working.answer import format_of
+
+    if format and (as_json or outputs):
+        raise click.UsageError(
+            "--format is for printing: a file's extension sets its format, and --json is one."
+        )
+    for path in outputs:
+        format_of(path)  # A bad name should fail before the work is done.
+    answer = work()
+    for path in outputs:
+        answer.save(path)
+        console.note(f"Wrote {path}.")
+    if as_json or format not in (None, "txt"):
+        console.write(answer.render(format or "json"))
+    elif outputs:
+        return
+    elif sys.stdout.isatty():
+        width = max(40, min(shutil.get_terminal_size().columns, WIDTH + 20))
+        console.show_styled((render if os.environ.get("NO_COLOR") else styled)(answer.document, width))
+    else:
+        console.show_styled(render(answer.document))

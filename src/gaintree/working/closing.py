@@ -1,0 +1,141 @@
+"""What follows the working: the tree, its rules, how well it fits, and the rows to classify."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from gaintree.advice import single_leaf_notes
+from gaintree.document.blocks import Block, Bullets, Line, Paragraph, Result, Section, TreeFigure
+from gaintree.document.formula import Text, Variable
+from gaintree.language import word_count
+from gaintree.model.explanation import Explanation
+from gaintree.model.model import Model
+from gaintree.model.outline import leaf_reason
+from gaintree.model.predicting import end_nodes
+from gaintree.rules.leaves import leaf_rules
+from gaintree.working.arithmetic import Numbers, Term, total
+from gaintree.working.checking import Check
+from gaintree.working.notation import call
+from gaintree.working.writer import Writer
+
+
+def tree_section(writer: Writer, model: Model) -> Section:
+    size = writer.say("tree size", leaves=word_count(model.n_leaves, "leaf", writer.lang), depth=model.depth)
+    blocks: list[Block] = [
+        TreeFigure(model, writer.words.text("tree title"), max_lines=writer.tree_lines),
+        size,
+    ]
+    blocks += [Paragraph((note.text(writer.lang),)) for note in single_leaf_notes(model)]
+    if 1 + model.n_branches.sum() > writer.tree_lines:
+        blocks.append(writer.say("folded"))
+    return Section(writer.words("tree title"), tuple(blocks), "tree")
+
+
+def rules_section(writer: Writer, model: Model) -> Section:
+    words, rules = writer.words, leaf_rules(model)
+    shown = list(rules)
+    if len(rules) > writer.most_lines:
+        shown = sorted(rules, key=lambda rule: -rule.rows)[: writer.most_lines]
+    lines = Bullets(tuple((Result((rule.text(writer.lang),)),) for rule in shown), numbered=True)
+    return Section(words("rules title"), (lines, *writer.left_out(len(shown), len(rules))), "rules")
+
+
+def check_section(writer: Writer, model: Model, training: Check, validation: Check | None) -> Section:
+    blocks = [*_fit(writer, training, "training")]
+    if not len(training.wrong):
+        blocks.append(writer.answer(writer.words("consistent")))
+    else:
+        blocks.append(
+            writer.answer(
+                writer.words("inconsistent", size=word_count(len(training.wrong), "row", writer.lang))
+            )
+        )
+        if writer.shows_every_row and not writer.schema.is_regression:
+            blocks.append(Bullets(tuple(_mistakes(writer, model, training.wrong))))
+    if validation is not None:
+        blocks += _fit(writer, validation, "validation")
+    return Section(writer.words("check title"), tuple(blocks))
+
+
+def classified_section(
+    writer: Writer, model: Model, cells: dict[str, object], explanation: Explanation
+) -> Section:
+    words = writer.words
+    given = words.listed(f"{name} = {'?' if value is None else value}" for name, value in cells.items())
+    answer = explanation.answer
+    label = writer.numbers.decimal(float(answer)).text if writer.schema.is_regression else str(answer)
+    blocks = (
+        writer.say("new row", cells=given),
+        Bullets(tuple((Result((_indented(line),)),) for line in explanation.lines(writer.lang)[:-1])),
+        *_mixture(writer, model, explanation),
+        writer.answer(words("classified", target=writer.schema.target.name, label=label)),
+        TreeFigure(model, words.text("path figure"), tuple(explanation.nodes), explanation.empty_branch),
+    )
+    return Section(words("predict title" if writer.schema.is_regression else "classify title"), blocks)
+
+
+def _indented(line: str) -> str:
+    """Leading spaces would vanish in most formats."""
+    text = line.lstrip(" ")
+    return "→ " * ((len(line) - len(text)) // 2) + text
+
+
+def _fit(writer: Writer, check: Check, table: str) -> Iterator[Block]:
+    words, numbers = writer.words, writer.numbers
+    if (error := check.squared_error) is None:
+        name = Text(words.text(f"{table} accuracy"))
+        yield numbers.proportion(name, check.right, check.weight)
+    else:
+        yield numbers.equation(Text(words.text(f"{table} sse")), error)
+        name = Text(words.text(f"{table} mse"))
+        yield numbers.equation(
+            name, error / check.weight, lambda n: n.decimal(error) / n.weight(check.weight)
+        )
+
+
+def _mistakes(writer: Writer, model: Model, wrong: np.ndarray) -> Iterator[Line]:
+    """For each node at which rows go wrong, why the tree did not part them."""
+    ends = end_nodes(model, writer.table.take(wrong))
+    for node in np.unique(ends).tolist():
+        fields: dict = {
+            "rows": writer.row_names(wrong[ends == node].tolist()),
+            "number": int(model.nodes.number[node]),
+        }
+        if model.is_leaf(node):
+            reason = leaf_reason(model, node, writer.lang)
+            yield (
+                Result(
+                    writer.words("wrong at leaf", label=writer.label(model, node), reason=reason, **fields)
+                ),
+            )
+        else:
+            yield (Result(writer.words("wrong by gaps", **fields)),)
+
+
+def _mixture(writer: Writer, model: Model, explanation: Explanation) -> Iterator[Block]:
+    """A row that is spread over branches gets the weighted sum of its leaves' answers."""
+    ends = explanation.ends
+    if not 1 < len(ends) <= writer.most_lines:
+        return
+
+    def mixed(answer: Callable[[Numbers, int], Term], n: Numbers) -> Term:
+        return total(n.weight(end.share) * answer(n, end.node) for end in ends)
+
+    def mean(n: Numbers, node: int) -> Term:
+        return n.decimal(float(model.nodes.value[node]))
+
+    def share(code: int, n: Numbers, node: int) -> Term:
+        return n.share(float(model.class_counts(node)[code]), float(model.nodes.weight[node]))
+
+    if writer.schema.is_regression:
+        name = Text(writer.schema.target.name)
+        yield writer.numbers.equation(name, float(explanation.answer), partial(mixed, mean))
+        return
+    probabilities = [*(explanation.probabilities or {}).values()]
+    for code in sorted(np.argsort(probabilities)[::-1][: writer.most_lines]):
+        yield writer.numbers.equation(
+            call(Variable("P"), Text(str(writer.schema.target.categories[code]))),
+            probabilities[code],
+            partial(mixed, partial(share, code)),
+        )

@@ -1,0 +1,191 @@
+"""`solve`: a whole exercise, worked."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+from gaintree.advice import gap_notes
+from gaintree.document.blocks import Block, Document
+from gaintree.errors import GaintreeError
+from gaintree.fitting import Problem, prepare
+from gaintree.learning.learner import learn_with_steps
+from gaintree.learning.steps import Forced, Steps
+from gaintree.model.explaining import explain
+from gaintree.model.explanation import Explanation
+from gaintree.model.outline import leaf_reason
+from gaintree.rules.leaves import leaf_rules
+from gaintree.table.reading import read_by_schema
+from gaintree.tree import Tree
+from gaintree.working import record
+from gaintree.working.answer import Answer, limited
+from gaintree.working.checking import Check, check
+from gaintree.working.closing import check_section, classified_section, rules_section, tree_section
+from gaintree.working.conditions import Parser, one_or_more
+from gaintree.working.nodes import NodeWorking
+from gaintree.working.opening import data_section, method_section
+from gaintree.working.pruning import pruning_section
+from gaintree.working.writer import SMALL_TABLE, Writer, checked_count
+
+MOST_NODES = 2000
+_AT_NODE = re.compile(r"\s*(\d{1,9})\s*[:：](.*)", re.DOTALL)
+
+Row = str | Mapping[str, Any]
+
+
+class Solution(Answer):
+    """A worked exercise. Print it, `save` it, or leave it as the last value of a notebook's cell."""
+
+    def __init__(
+        self, problem: Problem, steps: Steps, writer: Writer, rows: Sequence[dict[str, Any]]
+    ) -> None:
+        self._problem, self._steps, self._writer, self._rows = problem, steps, writer, rows
+        self._notes = (*problem.table.notes, *gap_notes(problem.table, problem.settings))
+        self.tree = Tree(steps.model, self._notes)
+        """The finished tree, to predict with, draw, export or save."""
+        self.classified: list[Explanation] = [self._explain(cells) for cells in rows]
+        """For each row given as `classify`: its `.answer`, its `.probabilities` and its path."""
+
+    def to_dict(self) -> dict[str, Any]:
+        writer, steps, model, settings = self._writer, self._steps, self._steps.model, self._problem.settings
+        training, validation = self._checks
+        return {
+            "target": model.schema.target.name,
+            **{
+                name: getattr(settings, name)
+                for name in ("algorithm", "textbook", "criterion", "splits", "prune")
+            },
+            "notes": [note.text(writer.lang) for note in self._notes],
+            "n_nodes": steps.grown.n_nodes,
+            "nodes": [record.node_data(writer, steps, step) for step in steps.nodes],
+            "collapsed": [node + 1 for node in steps.collapsed],
+            "pruning": list(map(record.pruning_data, steps.pruning)),
+            "tree": {"n_leaves": model.n_leaves, "depth": model.depth, "nodes": model.nodes.number.tolist()},
+            "rules": leaf_rules(model).to_dicts(writer.lang),
+            "training": record.check_data(training),
+            "validation": validation and record.check_data(validation),
+            "classified": [explanation.to_dict(writer.lang) for explanation in self.classified],
+        }
+
+    def _write(self) -> Document:
+        writer, steps = self._writer, self._steps
+        kind = "regression" if writer.schema.is_regression else "classification"
+        algorithm = steps.model.settings.algorithm.upper()
+        title = writer.words.text(f"title {kind}", algorithm=algorithm, target=writer.schema.target.name)
+        return Document(title, writer.lang, limited(self._blocks()), steps.grown, writer.numbers.digits)
+
+    def _blocks(self) -> Iterator[Block]:
+        writer, steps, model = self._writer, self._steps, self._steps.model
+        yield data_section(writer, (note.text(writer.lang) for note in self._notes))
+        yield method_section(writer, steps)
+        # Under pre-pruning, the children of a refused split were only tried.
+        made = set(model.nodes.number.tolist()) if model.settings.prune == "pre" else None
+        for step in steps.nodes:
+            if made is None or step.node + 1 in made:
+                yield NodeWorking(writer, steps, step).section()
+        if len(steps.nodes) < steps.grown.n_nodes:
+            more = min(steps.grown.n_nodes, MOST_NODES, max(10 * len(steps.nodes), 10))
+            yield writer.say("top nodes", shown=len(steps.nodes), all=f"{steps.grown.n_nodes:,}", more=more)
+        yield from filter(None, [pruning_section(writer, steps)])
+        yield tree_section(writer, model)
+        yield rules_section(writer, model)
+        yield check_section(writer, model, *self._checks)
+        for cells, explanation in zip(self._rows, self.classified, strict=True):
+            yield classified_section(writer, model, cells, explanation)
+
+    @cached_property
+    def _checks(self) -> tuple[Check, Check | None]:
+        problem, model = self._problem, self._steps.model
+        training = check(model, problem.table, problem.n_jobs)
+        return training, problem.validation and check(model, problem.validation, problem.n_jobs)
+
+    def _explain(self, cells: dict[str, Any]) -> Explanation:
+        schema = self._writer.schema
+        table = read_by_schema({column.name: cells.get(column.name) for column in schema.columns}, schema)
+        return explain(self._steps.model, table)[0]
+
+
+def solve(
+    data: Any,
+    *,
+    classify: Row | Sequence[Row] | None = None,
+    force: str | Sequence[str] | Mapping[int, str] | None = None,
+    lang: str | None = None,
+    digits: int | None = None,
+    show_nodes: int | None = None,
+    show_lines: int | None = None,
+    textbook: bool | None = True,
+    **options: Any,
+) -> Solution:
+    """Grow a tree as the books do, and show every step.
+
+    `data` and `options` are those of `fit`, but the defaults are ID3, the books' conventions and no pruning.
+
+    classify: one or more new rows, each a dictionary or text such as "Outlook=Sunny, Wind=Weak".
+        An attribute that a row leaves out is missing.
+    force: the test to make at a node, whatever the scores: "Wind" for the root, or {2: "eyes<=4"}.
+    lang: "en" or "zh". By default, that of the table's header.
+    digits: the decimal places shown (3). Nothing is rounded in the calculation.
+    show_nodes, show_lines: how many nodes are worked, and how long a list may be, if not all.
+    """
+    problem = prepare(data, textbook=textbook is None or textbook, **options)
+    table = problem.table
+    writer = Writer(table, lang=lang, digits=digits, show_lines=show_lines)
+    parser = Parser(table.schema.columns, writer.identifier)
+    rows = [_cells(parser, writer, row) for row in one_or_more(classify)]
+    forced = _forced(parser, force)
+    usual = max(100 if table.n_rows <= SMALL_TABLE else 3, min(max(forced, default=0), MOST_NODES))
+    steps = learn_with_steps(
+        table,
+        problem.settings,
+        n_recorded=checked_count("show_nodes", show_nodes, usual, 1, MOST_NODES),
+        forced=forced or None,
+        validation=problem.validation,
+        folds=problem.folds,
+        n_jobs=problem.n_jobs,
+    )
+    _check_forced(steps, forced)
+    solution = Solution(problem, steps, writer, rows)
+    solution.sources = (data, options.get("validation"))
+    return solution
+
+
+def _cells(parser: Parser, writer: Writer, row: Row) -> dict[str, Any]:
+    if isinstance(row, str):
+        return parser.row(row)
+    if not hasattr(row, "items"):
+        raise GaintreeError(f"A row to classify is a dictionary, or text such as 'a=1, b=2', not {row!r}.")
+    others = (writer.schema.target.name, writer.identifier)
+    return {parser.column_name(str(name)): value for name, value in row.items() if name not in others}
+
+
+def _forced(parser: Parser, force: str | Sequence[str] | Mapping[int, str] | None) -> Forced:
+    if isinstance(force, Mapping):
+        wishes = list(force.items())
+    else:
+        matches = [(_AT_NODE.fullmatch(str(text)), text) for text in one_or_more(force)]
+        wishes = [(int(match[1]), match[2]) if match else (1, text) for match, text in matches]
+    forced: Forced = {}
+    for number, text in wishes:
+        if not isinstance(number, Integral) or number < 1:
+            raise GaintreeError(f"force names node {number!r}, but nodes are numbered from 1.")
+        if number in forced:
+            raise GaintreeError(
+                f"force gives node {number} two tests. Name each test's node, as in 2:{text}."
+            )
+        test = parser.test(text)
+        forced[int(number)] = test.column if test.operator is None else parser.split(test)
+    return forced
+
+
+def _check_forced(steps: Steps, forced: Forced) -> None:
+    grown = steps.grown
+    for number in sorted(forced):
+        if number > grown.n_nodes:
+            raise GaintreeError(
+                f"force names node {number}, but the tree has only {grown.n_nodes}. Name one of them."
+            )
+        if grown.is_leaf(number - 1):
+            reason = leaf_reason(grown, number - 1, "en")
+            raise GaintreeError(f"force names node {number}, which is a leaf because {reason}. Name another.")

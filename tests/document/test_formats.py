@@ -1,0 +1,164 @@
+"""Every format carries users' text whole, and its formulas hold."""
+
+import html
+import re
+import shutil
+import subprocess
+from decimal import ROUND_HALF_UP, Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from places import CASES, TEXTBOOK, require
+from printed import check_arithmetic, tex_as_text
+from rich.cells import cell_len
+
+import gaintree
+from gaintree.document import markdown, terminal
+from gaintree.document.blocks import Bullets, Document, Paragraph, Section, Strong, Table, TableRow
+from gaintree.rounding import rounded
+
+NAMES = {
+    "punctuation.csv": ['R&D <team> "A"', "St John's, east", '12" pipe', "C:\\new", "a&b", "<none>"],
+    "chinese.csv": ["土壤", "光照", "发芽", "沙土", "黏土", "充足", "不足"],
+}
+MARKUP = ["\\input{x}", "$a_b^c$", "#panic()", "50%~{", "*a* `b`", "[x](y)", "a|b//c", "--x=1]", "<b>@z"]
+
+
+@pytest.fixture(scope="module", params=[*NAMES, "markup"])
+def case(request):
+    if request.param in NAMES:
+        return gaintree.solve(CASES / request.param), NAMES[request.param]
+    data = {MARKUP[0]: MARKUP[1:6] * 2, MARKUP[6]: [MARKUP[7]] * 4 + [MARKUP[8]] * 6}
+    return gaintree.solve(data, classify={MARKUP[0]: MARKUP[1]}), MARKUP
+
+
+def pdf_text(path):
+    require(shutil.which("pdftotext"), "pdftotext (poppler-utils) is not installed")
+    return subprocess.run(["pdftotext", "-raw", path, "-"], capture_output=True, check=True).stdout.decode()
+
+
+def compiled(solution, folder):
+    require(shutil.which("xelatex"), "xelatex (texlive-xetex) is not installed")
+    solution.save(folder / "solution.tex")
+    command = ["xelatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "solution.tex"]
+    result = subprocess.run(command, cwd=folder, capture_output=True)
+    log = (folder / "solution.log").read_text(errors="replace")
+    assert result.returncode == 0, log[-2000:]
+    assert "Missing character" not in log
+    return pdf_text(folder / "solution.pdf")
+
+
+def assert_whole(names, text):
+    squeezed = re.sub(r"\s", "", text)
+    for name in names:
+        assert squeezed.count(name.replace(" ", "")) >= 2, name
+    # The names are whole inside formulas too.
+    assert f"Gain(D,{names[0].replace(' ', '')})" in squeezed.replace("𝐷", "D")
+
+
+def shown(source):
+    """The text that a reader of the Markdown sees. No tag but ours may be in it."""
+    page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source)
+    ours = {
+        "h1",
+        "h2",
+        "h3",
+        "p",
+        "ul",
+        "ol",
+        "li",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+        "strong",
+        "code",
+        "pre",
+    }
+    assert set(re.findall(r"</?(\w+)", page)) <= ours
+    return html.unescape(re.sub("<[^>]*>", "", page))
+
+
+def test_names_are_whole_in_the_terminal(case):
+    assert_whole(case[1], str(case[0]))
+
+
+def test_names_are_whole_in_markdown(case):
+    assert_whole(case[1], re.sub(r"\\(?:text|mathrm)\{(\w*)\}", r"\1", shown(case[0].render("md"))))
+
+
+def test_names_are_whole_in_html(case):
+    assert_whole(case[1], html.unescape(re.sub("<[^>]*>", "", case[0].render("html"))))
+
+
+def test_names_are_whole_in_pdf(case, tmp_path):
+    case[0].save(tmp_path / "solution.pdf")
+    assert_whole(case[1], pdf_text(tmp_path / "solution.pdf"))
+
+
+def test_names_are_whole_in_compiled_latex(case, tmp_path):
+    assert_whole(case[1], compiled(case[0], tmp_path))
+
+
+@pytest.fixture(scope="module")
+def everything():
+    """Gaps, thresholds, ratios, roots and powers."""
+    return gaintree.solve(TEXTBOOK / "golf_missing.csv", algorithm="c4.5", min_leaf=2, prune="pessimistic")
+
+
+def test_every_kind_of_formula_is_typeset(everything, tmp_path):
+    everything.save(tmp_path / "typst.pdf")
+    for text in (compiled(everything, tmp_path), pdf_text(tmp_path / "typst.pdf")):
+        for number in ("0.199", "1.809", "0.110", "0.674"):
+            assert number in text
+
+
+def test_formulas_in_tex_give_the_numbers_beside_them(everything):
+    formulas = re.findall(r"\$\$\n(.*?)\n\$\$", everything.render("md"), re.DOTALL)
+    n_in_terminal = check_arithmetic(terminal.render(everything.document, 10**4))
+    assert check_arithmetic("\n".join(map(tex_as_text, formulas))) == n_in_terminal > 50
+    latex = everything.render("tex")
+    assert all(formula in latex for formula in formulas if "'" not in formula)
+
+
+@pytest.mark.parametrize("name", ["watermelon3.csv", "regression10.csv"])
+def test_a_narrow_terminal_breaks_lines_and_loses_nothing(name):
+    document = gaintree.solve(TEXTBOOK / name).document
+    narrow, wide = terminal.render(document, 88), terminal.render(document, 500)
+    assert max(map(cell_len, narrow.splitlines())) <= 88
+    assert re.sub(r"[\s─]", "", narrow) == re.sub(r"[\s─]", "", wide)
+
+
+def test_control_characters_reach_no_terminal():
+    text = terminal.styled(
+        gaintree.solve({"a\x1b[2J": ["x\x07", "y\x9b"] * 2, "c": ["\x1b]0;", "q"] * 2}).document
+    )
+    assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", re.sub("\x1b\\[[0-9;]*m", "", text))
+
+
+@given(st.text("a1好（\\`*_[]()<>|$&#~!-+=. ", min_size=1, max_size=8).map(str.strip).filter(bool))
+def test_any_text_stays_text_in_markdown(text):
+    line = (text,)
+    table = Table((line,), (TableRow((line,)), TableRow((line,), best=True)), "l")
+    blocks = (Section(line, (Paragraph(line), Paragraph((Strong(text),)), Bullets((line,)), table)),)
+    assert [part for part in shown(markdown.render(Document(text, "en", blocks))).splitlines() if part] == [
+        text
+    ] * 8
+
+
+@given(st.decimals(-1000, 1000, places=6), st.integers(0, 6))
+def test_rounding_is_half_up_as_by_hand(number, digits):
+    expected = number.quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP)
+    assert rounded(float(number), digits) == f"{expected + 0:f}"
+
+
+def test_noise_does_not_tip_a_half():
+    assert [rounded(0.3125, 3), rounded(0.31249999999999994, 3), rounded(2.675, 2)] == [
+        "0.313",
+        "0.313",
+        "2.68",
+    ]
