@@ -57,12 +57,19 @@ class RuleList(RuleSet):
         return np.array([entry.label for entry in self.entries])
 
     @property
-    def distributions(self) -> np.ndarray:
-        """The class probabilities of each rule. One that no training row reached is sure of its class."""
+    def counts(self) -> np.ndarray:
+        """For each rule, the weight of each class among the training rows that it decides."""
         counts = np.zeros((len(self), len(self.schema.target.categories)))
         for row, entry in zip(counts, self.entries, strict=True):
-            for label, weight in entry.counts or [(entry.label, 1.0)]:
+            for label, weight in entry.counts:
                 row[label] = weight
+        return counts
+
+    @property
+    def distributions(self) -> np.ndarray:
+        """The class probabilities of each rule. One that no training row reached is sure of its class."""
+        counts = self.counts
+        counts[np.arange(len(self)), self.labels] += ~counts.any(axis=1)
         return counts / counts.sum(axis=1, keepdims=True)
 
     def matches(self, table: Table) -> np.ndarray:
