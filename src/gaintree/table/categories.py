@@ -12,7 +12,17 @@ from gaintree.table.notes import note
 from gaintree.table.numerals import EXACT_WHOLE, is_code, parse_number
 from gaintree.table.schema import Column, Value
 from gaintree.table.summary import ColumnSummary
-from gaintree.table.words import DASHES, as_text, case_has_meaning, case_variants, clean, is_gap, shown
+from gaintree.table.words import (
+    DASHES,
+    alike,
+    as_text,
+    case_has_meaning,
+    clean,
+    folded_form,
+    is_gap,
+    plain_form,
+    shown,
+)
 
 Markers = tuple[str, ...] | None
 
@@ -79,10 +89,10 @@ def _as_numbers(cells: Iterable[str]) -> tuple[Value, ...] | None:
 def _read_words(
     name: str, summary: ColumnSummary, cells: dict[str, int], markers: Markers, keeps_case: bool
 ) -> Reading:
-    variants = case_variants(cells)
+    variants = alike(cells, str.casefold)
     ignores_case = not keeps_case and not case_has_meaning(cells, variants)
     merged: dict[str, str] = {}
-    for group in variants if ignores_case else ():
+    for group in [] if keeps_case else alike(cells, folded_form if ignores_case else plain_form):
         commonest = max(group, key=cells.__getitem__)
         merged |= {word: commonest for word in group if word != commonest}
     categories = tuple(dict.fromkeys(merged.get(cell, cell) for cell in cells) if merged else cells)

@@ -14,7 +14,7 @@ from gaintree.table.numerals import OTHER_MARK, has_two_readings, only_mark, par
 from gaintree.table.options import Options
 from gaintree.table.schema import MISSING, UNSEEN, Column, DateOrder, Mark, Value
 from gaintree.table.sheet import Origin
-from gaintree.table.words import DASHES, as_text, clean, is_gap, shown
+from gaintree.table.words import DASHES, as_text, clean, folded_form, is_gap, shown
 
 _LEARNER_TYPES = (np.dtype(np.float64), np.dtype(np.float32), np.dtype(np.int64))
 
@@ -123,7 +123,7 @@ def _text_of(value: Value) -> str:
 
 
 def _folded(value: Value) -> str:
-    return _text_of(value).casefold()
+    return folded_form(_text_of(value))
 
 
 def _number_of(value: Value) -> float | None:
@@ -150,26 +150,24 @@ def _loose_code(value: Value, column: Column, is_text: bool) -> int:
     ):
         return MISSING
     is_typed = not holds_words or not isinstance(value, str)
-    if (column.ignores_case or is_typed) and text.casefold() in _codes_by(column, _folded):
-        return _codes_by(column, _folded)[text.casefold()]
+    if (column.ignores_case or is_typed) and folded_form(text) in _codes_by(column, _folded):
+        return _codes_by(column, _folded)[folded_form(text)]
     number = _number_of(value) if is_typed else None
     return UNSEEN if number is None else _codes_by(column, _number_of).get(number, UNSEEN)
 
 
 def _read_numbers(values: list[Any], column: Column, origin: Origin, options: Options) -> list[float]:
-    mark = options.decimal or ("." if origin.point == "certain" else column.decimal)
+    mark = options.decimal or column.decimal
+    if not options.decimal and (origin.point, mark) in (("doubtful", "."), ("certain", ",")):
+        _refuse_two_readings(values, OTHER_MARK[mark])
     try:
-        numbers = [_read_number(value, column, mark) for value in values]
+        return [_read_number(value, column, mark) for value in values]
     except _BadCell as error:
         if options.decimal or only_mark(_text_of(error.args[0])) != OTHER_MARK[mark]:
             raise
-        # This table has the other decimal mark, which is safe to follow if no cell depends on it.
-        numbers = [_read_number(value, column, OTHER_MARK[mark]) for value in values]
-        if origin.point != "certain" or column.decimal == ".":
-            _refuse_two_readings(values, ".,")
-    else:
-        if origin.point == "doubtful" and mark == "." and not options.decimal:
-            _refuse_two_readings(values, ",")
+    # This table has the other decimal mark, which is safe to follow if no cell depends on it.
+    numbers = [_read_number(value, column, OTHER_MARK[mark]) for value in values]
+    _refuse_two_readings(values, ".,")
     return numbers
 
 

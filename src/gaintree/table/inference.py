@@ -213,13 +213,21 @@ def _choose_mark(cells: Collection[str], comma_only: list[str], context: Context
                 f"but also '{shown(rival)}'. Use one decimal mark, or list the column under --categorical.",
             )
         return ","
-    if doubtful is None or context.point == "certain":
+    if doubtful is None:
         return "."
-    if len(marks := context.marks_elsewhere()) == 1:
+    marks = set() if context.point == "certain" else context.marks_elsewhere()
+    if len(marks) == 1:
         return next(iter(marks))
-    if marks or context.point == "doubtful":
+    if marks or context.point == "doubtful" or _points_may_group(cells):
         raise Ambiguous(doubtful, TWO_READINGS)
     return "."
+
+
+def _points_may_group(cells: Collection[str]) -> bool:
+    """Whether a column is like 781, 1.169, 5.951, 426, where the points would turn the order over."""
+    pointed = [numeral.value for cell in cells if "." in cell and (numeral := parse_number(cell))]
+    hundreds = [int(cell) for cell in cells if len(cell) == 3 and cell.isdecimal()]
+    return len(pointed) > 2 and max(hundreds, default=0) > max(99, *pointed)
 
 
 def _spelling_notes(name: str, numerals: dict[str, Numeral], mark: Mark) -> list[Note]:

@@ -68,7 +68,11 @@ def _parse_spelled(cell: str, mark: Mark) -> Numeral | None:
     if mark not in _SPELLED:  # Compiling takes milliseconds that most small tables need not spend.
         _SPELLED[mark] = _spelled_pattern(mark, OTHER_MARK[mark])
     is_debit = cell.startswith("(") and cell.endswith(")")
-    found = _SPELLED[mark].fullmatch(cell[1:-1] if is_debit else cell)
+    if is_debit:
+        cell = cell[1:-1]
+    elif cell.endswith("-") and mark in cell:  # As ledgers have it; a bare 2- is a grade.
+        cell, is_debit = cell[:-1], True
+    found = _SPELLED[mark].fullmatch(cell)
     if not found:
         return None
     sign = "-" * is_debit + found["sign"] + (found["late_sign"] or "")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from gaintree.files import printable
@@ -20,6 +20,7 @@ MISSING_AMONG_NUMBERS = frozenset(
 
 _INVISIBLE = re.compile("[\x00\u200b\u200e\u200f\u2060\ufeff]")
 _SPACES = re.compile("[ \xa0\u2000-\u200a\u202f\u3000]+")
+_HALF_WIDTH = {point: point - 0xFEE0 for point in range(0xFF01, 0xFF5F)}
 _SHORT_WORDS = frozenset({"no", "ok", "on", "up", "in", "hi", "lo", "go", "ja", "si", "sí", "mr", "ms", "dr"})
 _INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"})
 _GENOTYPE = re.compile(r"(?:([a-z])\1+[ /]?)+")
@@ -49,11 +50,22 @@ def is_gap(cell: str, markers: Sequence[str] | None, *, among_numbers: bool) -> 
     return cell in MISSING_ANYWHERE or (among_numbers and cell.lower() in MISSING_AMONG_NUMBERS)
 
 
-def case_variants(words: Iterable[str]) -> list[list[str]]:
-    """The groups of words that differ only in case."""
+def plain_form(word: str) -> str:
+    """A word in half-width letters, without a full stop after it."""
+    word = word if word.isascii() else word.translate(_HALF_WIDTH)
+    return word[:-1] if word.endswith((".", "。")) and word[-2:-1].isalpha() else word
+
+
+def folded_form(word: str) -> str:
+    return plain_form(word).casefold()
+
+
+def alike(words: Collection[str], form: Callable[[str], str]) -> list[list[str]]:
+    """The groups of two or more words that have one form."""
     groups: dict[str, list[str]] = {}
-    for word in words:
-        groups.setdefault(word.casefold(), []).append(word)
+    if len(set(map(form, words))) < len(words):
+        for word in words:
+            groups.setdefault(form(word), []).append(word)
     return [group for group in groups.values() if len(group) > 1]
 
 
