@@ -1,0 +1,161 @@
+"""Where a row can go from each node, as guards that any language can test.
+
+This is the routing of `model.walking`, turned from steps into conditions.
+"""
+
+from enum import Enum
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gaintree.model.model import Model
+from gaintree.model.splits import Condition, SplitKind
+from gaintree.table.schema import Schema
+
+
+class Check(NamedTuple):
+    """A test of one cell. A gap passes only `missing` and `missing or unseen`."""
+
+    column: int
+    operator: Literal["<", "<=", ">", ">=", "in", "not in", "known", "missing", "missing or unseen"]
+    threshold: float = 0.0
+    codes: tuple[int, ...] = ()
+    """Of `in` and `not in`. An unseen category passes `not in`, and is `known`."""
+
+
+class Vote(NamedTuple):
+    """Whether a split of CART, with its surrogates, sends a row to one side."""
+
+    sides: tuple[tuple[Check, Check], ...]
+    """For the split and then each surrogate, what leads to side 0 and to side 1. The first to pass decides."""
+    fallback: int | None
+    """The larger side, which takes the rows that nothing places."""
+    side: int | None
+    """None asks whether the row is left with no side."""
+
+
+Guard = Check | Vote
+
+
+class Move(Enum):
+    DESCEND = 0
+    STOP = 1
+    SPREAD = 2
+
+
+class Way(NamedTuple):
+    guard: Guard
+    move: Move
+    node: int
+    """The child that it descends to, or else the node itself."""
+
+
+def check_of(schema: Schema, condition: Condition) -> Check:
+    """A rule's condition, which an unseen category fails even if it is `!=`."""
+    column, operator, threshold, codes = condition
+    if operator == "!=":
+        return Check(column, "in", codes=_other_codes(schema, column, codes))
+    return Check(column, "in" if operator == "=" else operator, threshold, codes)
+
+
+def _other_codes(schema: Schema, column: int, codes: tuple[int, ...]) -> tuple[int, ...]:
+    listed = set(codes)
+    return tuple(code for code in range(len(schema.columns[column].categories)) if code not in listed)
+
+
+class Forks:
+    """A model, read into lists once, as exports visit its nodes one by one and many times."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.parents: list[int] = model.parents.tolist()
+        self.first_child: list[int] = model.first_child.tolist()
+        self._weights: list[float] = model.nodes.weight.tolist()
+        self._first_split: list[int] = model.first_split.tolist()
+        self._first_route: list[int] = model.first_route.tolist()
+        self._splits = list(
+            zip(*(array.tolist() for array in model.splits[:3]), model.splits.threshold.tolist(), strict=True)
+        )
+        self._routes = list(zip(*(array.tolist() for array in model.routes), strict=True))
+        self._ways: dict[int, list[Way]] = {}
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """The positions of the columns that the tree tests."""
+        return np.unique(self.model.splits.column).tolist()
+
+    @cached_property
+    def can_spread(self) -> bool:
+        """Whether a row with a gap can go down several branches at once."""
+        asks_values = bool((self.model.splits.kind != SplitKind.IS_MISSING).any())
+        return asks_values and not self.model.settings.uses_surrogates
+
+    def is_leaf(self, node: int) -> bool:
+        return self.first_child[node] == self.first_child[node + 1]
+
+    def share(self, child: int) -> float:
+        """The part of a spread row that a child takes."""
+        return self._weights[child] / self._weights[self.parents[child]]
+
+    def ways(self, node: int) -> list[Way]:
+        """Every row passes exactly one. The children come first, in order, and a spread comes last."""
+        if node not in self._ways:
+            self._ways[node] = self._find_ways(node)
+        return self._ways[node]
+
+    def check(self, child: int) -> Check:
+        """What leads a row with no gap to a child, in a tree without surrogates."""
+        parent = self.parents[child]
+        guard = self.ways(parent)[child - self.first_child[parent]].guard
+        assert isinstance(guard, Check)
+        return guard
+
+    def gap(self, node: int) -> Check:
+        """What counts as a gap at an inner node, in a tree without surrogates."""
+        guard = self.ways(node)[-1].guard
+        assert isinstance(guard, Check)
+        return guard
+
+    def _find_ways(self, node: int) -> list[Way]:
+        first = self.first_child[node]
+        splits = range(self._first_split[node], self._first_split[node + 1])
+        checks = self._checks(splits[0])
+        if checks[0].operator != "known" and self.model.settings.uses_surrogates:
+            left, right = self._weights[first : first + 2]
+            fallback = None if left == right else int(right > left)
+            sides = tuple((low, high) for low, high in [checks, *map(self._checks, splits[1:])])
+            ways = [Way(Vote(sides, fallback, side), Move.DESCEND, first + side) for side in (0, 1)]
+            return [*ways, Way(Vote(sides, None, None), Move.STOP, node)] if fallback is None else ways
+        ways = [Way(check, Move.DESCEND, child) for child, check in enumerate(checks, first)]
+        column = checks[0].column
+        if checks[0].operator == "known":
+            return ways
+        gap = Check(column, "missing")
+        if checks[0].operator == "in":
+            listed = tuple(sorted(code for check in checks for code in check.codes))
+            if self.model.settings.textbook:
+                ways.append(Way(Check(column, "not in", codes=listed), Move.STOP, node))
+            else:
+                gap = Check(column, "missing or unseen")
+                if others := _other_codes(self.model.schema, column, listed):
+                    ways.append(Way(Check(column, "in", codes=others), Move.STOP, node))
+        return [*ways, Way(gap, Move.SPREAD, node)]
+
+    def _checks(self, split: int) -> list[Check]:
+        column, kind, reverse, threshold = self._splits[split]
+        if kind == SplitKind.IS_MISSING:
+            return [Check(column, "known"), Check(column, "missing")]
+        if kind == SplitKind.AT_MOST:
+            pair = [Check(column, "<=", threshold), Check(column, ">", threshold)]
+        elif kind == SplitKind.BELOW:
+            pair = [Check(column, "<", threshold), Check(column, ">=", threshold)]
+        else:
+            groups: dict[int, list[int]] = {0: [], 1: []} if kind == SplitKind.SUBSET else {}
+            for code, branch in self._routes[self._first_route[split] : self._first_route[split + 1]]:
+                groups.setdefault(branch, []).append(code)
+            codes = [tuple(groups[branch]) for branch in sorted(groups)]
+            if kind == SplitKind.EQUALS:
+                codes.append(_other_codes(self.model.schema, column, codes[0]))
+            return [Check(column, "in", codes=group) for group in codes]
+        return pair[::-1] if reverse else pair

@@ -1,0 +1,185 @@
+"""How the exported function reads a row and tests its cells."""
+
+import builtins
+import keyword
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from gaintree.export.cells import Reading, exact_bound, reading_of
+from gaintree.export.forks import Check, Guard, Vote
+from gaintree.model.wording import word_value
+from gaintree.table.schema import Column, Schema, Value
+from gaintree.table.words import MISSING_AMONG_NUMBERS, MISSING_ANYWHERE
+
+_OWN_NAMES = """row nan known category text gaps number moment days microseconds follow result answer passes nodes cells
+    totals pending datetime timedelta timezone node share test branches amounts cell taken label amount
+    costs expected least classes spread_at"""
+_RESERVED = {*_OWN_NAMES.split(), *keyword.kwlist, *dir(builtins)}
+
+_KNOWN = """\
+nan = float("nan")  # Every gap becomes this, which fails every comparison.
+
+def known(cell):
+    return cell is not None and cell == cell
+"""
+_CATEGORY = """\
+def category(cell):
+    return cell if type(cell).__name__ != "NAType" and known(cell) else nan
+"""
+_TEXT = """\
+def text(cell, gaps=(), trim=False, fold=False):
+    if not known(category(cell)):
+        return nan
+    word = str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    word = word.strip() if trim else word
+    word = word.casefold() if fold else word
+    return nan if word in gaps else word
+"""
+_NUMBER = """\
+def number(cell, markers=()):
+    if not known(category(cell)) or isinstance(cell, str) and cell.strip().lower() in {gaps}:
+        return nan
+    return nan if cell in markers or float(cell) in markers else float(cell)
+"""
+_MOMENT = '''\
+def moment(cell, unit, markers=()):
+    """Whole days or microseconds since 1970."""
+    from datetime import datetime, timedelta, timezone
+
+    if not known(category(cell)) or str(cell) in markers or str(cell).strip().lower() in {gaps}:
+        return nan
+    time = datetime.fromisoformat(str(cell))
+    if time.tzinfo:
+        time = time.astimezone(timezone.utc).replace(tzinfo=None)
+    return float((time - datetime(1970, 1, 1)) // timedelta(**{{unit: 1}}))
+'''
+_HELPERS = {"text": _TEXT, "number": _NUMBER, "moment": _MOMENT}
+
+
+def literal(value: Value) -> str:
+    if isinstance(value, float) and math.isinf(value):
+        return "1e999" if value > 0 else "-1e999"
+    text = repr(value)
+    return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in value else text
+
+
+def literals(values: Iterable[Value]) -> str:
+    """As a tuple."""
+    return tuple_of(list(map(literal, values)))
+
+
+def tuple_of(items: Sequence[str]) -> str:
+    return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
+
+
+class Cells:
+    """Each column that is used has a variable."""
+
+    def __init__(self, schema: Schema, columns: Sequence[int]) -> None:
+        self._columns = schema.columns
+        self.variables = dict(
+            zip(columns, _variables(schema.columns[at].name for at in columns), strict=True)
+        )
+        self._readings = {at: reading_of(schema.columns[at], _forms) for at in columns}
+
+    def reading(self) -> str:
+        """The statements that set the variables."""
+        calls = {name: _read(self._columns[at], self._readings[at]) for at, name in self.variables.items()}
+        if not calls:
+            return ""
+        called = {call.partition("(")[0] for call in calls.values()}
+        gaps = _set(sorted(set(map(str.lower, MISSING_ANYWHERE | MISSING_AMONG_NUMBERS))))
+        helpers = [helper.format(gaps=gaps) for name, helper in _HELPERS.items() if name in called]
+        return "\n".join(
+            [_KNOWN, _CATEGORY, *helpers, "".join(map("{} = {}\n".format, calls, calls.values()))]
+        )
+
+    def guard(self, guard: Guard) -> str:
+        if isinstance(guard, Vote):
+            return self._vote(guard)
+        cell, column = self.variables[guard.column], self._columns[guard.column]
+        match guard.operator:
+            case "known":
+                return f"known({cell})"
+            case "missing":
+                return f"not known({cell})"
+            case "missing or unseen":
+                return f"{cell} not in {self.set_of(guard.column, range(len(column.categories)))}"
+            case "not in":
+                return f"known({cell}) and {cell} not in {self.set_of(guard.column, guard.codes)}"
+            case "in":
+                values = self.spelt(guard.column, guard.codes)
+                return f"{cell} == {literal(values[0])}" if len(values) == 1 else f"{cell} in {_set(values)}"
+        operator, bound = exact_bound(column, guard)
+        return f"{cell} {operator} {literal(bound)}"
+
+    def remark(self, guards: Sequence[Guard]) -> str:
+        """A comment that gives the dates which the counts stand for."""
+        checks = [guard.sides[0][guard.side or 0] if isinstance(guard, Vote) else guard for guard in guards]
+        dates = [
+            word_value(self._columns[check.column], exact_bound(self._columns[check.column], check)[1])
+            for check in checks
+            if self._columns[check.column].kind in ("date", "datetime") and check.operator[0] in "<>"
+        ]
+        return f"  # {', '.join(dates)}" if dates else ""
+
+    def spelt(self, column: int, codes: Iterable[int]) -> list[Value]:
+        return self._readings[column].spelt(codes)
+
+    def set_of(self, column: int, codes: Iterable[int]) -> str:
+        return _set(self.spelt(column, codes))
+
+    def _vote(self, vote: Vote) -> str:
+        places = [self._places(*pair) for pair in vote.sides]
+        if vote.side is None:
+            return f"not ({' or '.join(places)})"
+        if len(places) == 1 and vote.fallback != vote.side:
+            return self.guard(vote.sides[0][vote.side])
+        cases = [
+            f"{self.guard(pair[vote.side])} if {test}" for pair, test in zip(vote.sides, places, strict=True)
+        ]
+        return "(\n    " + "\n    else ".join([*cases, str(vote.fallback == vote.side)]) + "\n)"
+
+    def _places(self, left: Check, right: Check) -> str:
+        if left.operator == "in":
+            return self.guard(left._replace(codes=left.codes + right.codes))
+        return self.guard(Check(left.column, "known"))
+
+
+def _set(values: Iterable[Value]) -> str:
+    return "{" + ", ".join(map(literal, values)) + "}"
+
+
+def _forms(text: str, folds: bool) -> list[str]:
+    return [text.strip().casefold() if folds else text.strip()]
+
+
+def _read(column: Column, reading: Reading) -> str:
+    arguments = [f"row[{literal(column.name)}]"]
+    if reading.kind is bool:
+        return f"category({arguments[0]})"
+    if reading.kind is str:
+        arguments += [literals(reading.gaps)] * bool(reading.gaps)
+        arguments += ["trim=True"] * reading.trims + ["fold=True"] * reading.folds
+        return f"text({', '.join(arguments)})"
+    is_moment = column.kind in ("date", "datetime")
+    arguments += [literal("days" if column.kind == "date" else "microseconds")] * is_moment
+    arguments += [literals([*column.missing, *reading.gaps])] if column.missing else []
+    return f"{'moment' if is_moment else 'number'}({', '.join(arguments)})"
+
+
+def _variables(names: Iterable[str]) -> list[str]:
+    taken, variables = set(_RESERVED), []
+    for name in names:
+        # Python compares identifiers in this normal form.
+        word = unicodedata.normalize("NFKC", re.sub(r"\W+", "_", name).strip("_").lower())
+        word = next(text for text in (word, f"x_{word}", "x") if text.isidentifier())
+        variable = word + "_" if word in _RESERVED else word
+        variable = f"{word}_{len(variables)}" if variable in taken else variable
+        while variable in taken:
+            variable += "_"
+        taken.add(variable)
+        variables.append(variable)
+    return variables
