@@ -38,7 +38,7 @@ def condition_parts(schema: Schema, condition: Condition, lang: str = "en") -> t
             _SIGNS[condition.operator],
             f"{{{names}}}" if condition.operator == "in" else names,
         )
-    operator, bound = _plain_bound(column, condition.operator, condition.threshold)
+    operator, bound = plain_bound(column, condition.operator, condition.threshold)
     return column.name, _SIGNS[operator], word_value(column, bound)
 
 
@@ -73,7 +73,8 @@ def _merge_column(conditions: list[Condition]) -> list[Condition]:
     return [c for c in gaps if c.operator == "missing" or not merged] + merged
 
 
-def _plain_bound(column: Column, operator: str, threshold: float) -> tuple[str, float]:
+def plain_bound(column: Column, operator: str, threshold: float) -> tuple[str, float]:
+    """A comparison with the threshold as a person would write it."""
     strict = operator in ("<", ">=")
     if column.kind != "number":
         return operator, math.ceil(threshold) if strict else math.floor(threshold)
