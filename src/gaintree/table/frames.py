@@ -68,10 +68,14 @@ def as_column(values: Any, name: str) -> Any:
     return values if library_of(values) or isinstance(values, list) else list(values)
 
 
+def _one_cell(value: Any) -> Any:
+    return np.array([value]) if isinstance(value, float) else [value]
+
+
 def _from_mapping(data: Mapping[Any, Any]) -> Sheet:
     values = list(data.values())
     if not any(map(_is_column, values)):
-        return _named(list(data), 1 if values else 0, lambda position: [values[position]])
+        return _named(list(data), 1 if values else 0, lambda position: _one_cell(values[position]))
     columns = [as_column(column, f"The column {name}") for name, column in data.items()]
     for name, column in zip(data, columns, strict=True):
         if len(column) != len(columns[0]):

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from gaintree.table.cells import Bulk, Cells, Listed, Typed, list_numbers, list_values
+from gaintree.table.cells import Cells, Listed, Typed, list_numbers, list_values
 from gaintree.table.dates import DAY, microseconds
-from gaintree.table.numerals import EXACT_WHOLE, only_mark
+from gaintree.table.numerals import EXACT_WHOLE
 from gaintree.table.schema import MISSING
-from gaintree.table.words import as_text, clean
+from gaintree.table.words import as_text
 
 _SAMPLE = 200
+_HEAD = 4000
 
 
 class UnusableColumn(Exception):
@@ -137,7 +138,7 @@ def _from_polars(series: Any) -> Cells:
     if dtype.is_float():
         return Typed(series.to_numpy())
     if dtype in (pl.String, pl.Categorical):
-        return _list_strings(series.cast(pl.String))
+        return list_strings(series.cast(pl.String))
     if dtype.is_integer() and not str(dtype).endswith("128"):
         if not series.null_count():
             return Typed(series.to_numpy())
@@ -155,11 +156,17 @@ def _enum_codes(series: Any) -> np.ndarray:
     return series.to_physical().cast(sys.modules["polars"].Int32).fill_null(MISSING).to_numpy()
 
 
-def _list_strings(series: Any, *, is_text: bool = False) -> Listed:
+def list_strings(series: Any, *, is_text: bool = False) -> Listed:
     if len(series) <= _SAMPLE:
         return list_values(series.to_list(), is_text=is_text)
-    values = series.unique(maintain_order=True).drop_nulls()
-    return Listed(values.to_list(), _enum_codes(series.cast(sys.modules["polars"].Enum(values))), is_text)
+    enum = sys.modules["polars"].Enum
+    # The first rows usually hold every value, which saves a pass.
+    values = series.head(_HEAD).unique(maintain_order=True).drop_nulls()
+    coded = series.cast(enum(values), strict=False) if len(values) < _HEAD // 20 else None
+    if coded is None or coded.null_count() > series.null_count():
+        values = series.unique(maintain_order=True).drop_nulls()
+        coded = series.cast(enum(values))
+    return Listed(values.to_list(), _enum_codes(coded), is_text)
 
 
 def _from_objects(objects: Any) -> Cells:
@@ -188,8 +195,15 @@ def _list_objects(objects: Any) -> Listed:
             return list_values(objects.tolist() if isinstance(objects, np.ndarray) else objects)
         if not isinstance(objects, np.ndarray):
             objects = np.fromiter(objects, object, len(objects))
-        codes, values = pd.factorize(objects)
-        return Listed(values.tolist(), codes.astype(np.int32))
+        if len(objects) < _HEAD or len(set(map(id, objects[:_SAMPLE]))) > _SAMPLE // 2:
+            codes, values = pd.factorize(objects)
+            return Listed(values.tolist(), codes.astype(np.int32))
+        # Equal cells tend to be one object, and addresses are hashed far faster than strings.
+        codes, addresses = pd.factorize(np.frombuffer(objects.tobytes(), np.intp))
+        examples = np.empty(len(addresses), np.intp)
+        examples[codes] = np.arange(len(codes))
+        merged, values = pd.factorize(objects[examples])
+        return Listed(values.tolist(), merged.astype(np.int32).take(codes))
     except TypeError:
         raise UnusableColumn("lists or other values with parts") from None
 
@@ -218,39 +232,3 @@ def _plain_value(value: Any) -> str | bool | int | float:
         number: Any = value
         return int(number) if float(number).is_integer() and number == int(number) else float(number)
     return str.__str__(value) if isinstance(value, str) else as_text(value)
-
-
-def text_to_cells(texts: Any, *, must_list: bool) -> Listed | Bulk:
-    """A column of a file: a sequence of strings or, if long, a Polars series of them."""
-    if library_of(texts) != "polars":
-        return list_values(texts, is_text=True)
-    return (None if must_list else _bulk(texts)) or _list_strings(texts, is_text=True)
-
-
-def _bulk(texts: Any) -> Bulk | None:
-    """Convert the plain numbers at once, if a sample says that they are many and varied."""
-    pl = sys.modules["polars"]
-    seen = texts.gather_every(max(1, len(texts) // _SAMPLE)).drop_nulls()
-    sample = seen.unique(maintain_order=True).to_list()
-    if len(sample) <= max(32, len(seen) // 2):
-        return None
-    mark = next(filter(None, (only_mark(clean(cell)) for cell in sample[:32])), None)
-    cell = pl.first().str.strip_chars(" ") if any(cell != cell.strip() for cell in sample) else pl.first()
-    if mark == ",":
-        cell = pl.when(~cell.str.contains(".", literal=True)).then(cell.str.replace(",", ".", literal=True))
-    number = cell.cast(pl.Float64 if mark else pl.Int64, strict=False).cast(pl.Float64)
-    is_code = cell.str.starts_with("0") & ~cell.str.starts_with("0.") & (cell != "0")
-    plain = pl.when((number.abs() < EXACT_WHOLE) & ~is_code).then(number)
-
-    def converted(series: Any) -> Any:
-        return series.to_frame().lazy().select(plain).collect().to_series()
-
-    is_plain = converted(pl.Series(sample)).is_not_null()
-    sample = [cell for cell, is_kept in zip(sample, is_plain, strict=True) if is_kept][:32]
-    if len(sample) < 32 or (mark and not any(only_mark(clean(cell)) for cell in sample)):
-        return None
-    numbers = converted(texts)
-    others = None
-    if numbers.null_count() > texts.null_count():
-        others = _list_strings(texts.set(numbers.is_not_null(), None), is_text=True)
-    return Bulk(numbers.to_numpy(), others, mark, sample)

@@ -11,9 +11,10 @@ import numpy as np
 
 from gaintree.errors import GaintreeError
 from gaintree.table.cells import Bulk, Cells, Listed, Typed
-from gaintree.table.natives import UnusableColumn, library_of, plain_numbers, text_to_cells, to_cells
+from gaintree.table.natives import UnusableColumn, library_of, plain_numbers, to_cells
 from gaintree.table.notes import Note
 from gaintree.table.options import MAX_COLUMNS, Name
+from gaintree.table.text_columns import text_to_cells
 from gaintree.table.words import clean, listing, shown
 
 _ROWS_WORTH_THREADS = 30_000

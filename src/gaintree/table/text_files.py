@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import IO, Any
 
@@ -16,7 +17,7 @@ from gaintree.table.notes import Note, note
 from gaintree.table.options import Options
 from gaintree.table.sheet import Origin, Sheet
 
-BLOCK_BYTES = 1 << 25
+BLOCK_BYTES = 1 << 24
 SMALL_BYTES = 1 << 18
 """Up to this size, importing Polars takes longer than doing without it."""
 
@@ -30,23 +31,34 @@ def utf8_chunks(
     stream: IO[bytes], source: str, encoding: str | None
 ) -> tuple[Iterator[bytes], tuple[Note, ...]]:
     """A stream's content in UTF-8, and the note of its encoding."""
-    first = stream.read(BLOCK_BYTES)
-    if len(first) == BLOCK_BYTES:
-        first += stream.readline()
-        first += stream.read(len(first) % 2 if b"\0" in first[:100] else 0)  # UTF-16 comes in pairs.
+    chunks = iter(partial(_read_lines, stream), b"")
+    first = next(chunks, b"")
     notes: tuple[Note, ...] = ()
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(first, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False).best()
+        # Tables are full of signs, hence the high threshold; and bytes are hardly ever UTF-8 by chance.
+        matches = from_bytes(
+            first, cp_isolation=["ascii", *_ENCODINGS], threshold=3, preemptive_behaviour=False
+        )
+        match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
         if match is None:
             raise GaintreeError(
                 f"{source} is not text in a usual encoding. Name its encoding with --encoding."
             )
-        encoding = match.encoding
-        if encoding != "utf_8" or not first.isascii():
+        encoding = "utf_8" if {"ascii", "utf_8"} & set(match.could_be_from_charset) else match.encoding
+        if match.encoding != "ascii":
             notes = (note("encoding", _ENCODINGS[encoding]),)
-    return _recoded(chain([first], iter(lambda: stream.read(BLOCK_BYTES), b"")), source, encoding), notes
+    return _recoded(chain([first], chunks), source, encoding), notes
+
+
+def _read_lines(stream: IO[bytes]) -> bytes:
+    """About a block, ending with a line, so that no character is cut and few blocks need cutting again."""
+    chunk = stream.read(BLOCK_BYTES)
+    if len(chunk) == BLOCK_BYTES:
+        chunk += stream.readline(BLOCK_BYTES)
+        chunk += stream.read(len(chunk) % 2 if b"\0" in chunk[:100] else 0)  # UTF-16 comes in pairs.
+    return chunk
 
 
 def _recoded(chunks: Iterable[bytes], source: str, encoding: str) -> Iterator[bytes]:
