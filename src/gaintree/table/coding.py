@@ -158,7 +158,10 @@ def _loose_code(value: Value, column: Column, is_text: bool) -> int:
 
 def _read_numbers(values: list[Any], column: Column, origin: Origin, options: Options) -> list[float]:
     mark = options.decimal or column.decimal
-    if not options.decimal and (origin.point, mark) in (("doubtful", "."), ("certain", ",")):
+    is_foreign = (
+        origin.point == "certain" if mark == "," else origin.point == "doubtful" and not column.is_grouped
+    )
+    if is_foreign and not options.decimal:
         _refuse_two_readings(values, OTHER_MARK[mark])
     try:
         return [_read_number(value, column, mark) for value in values]

@@ -99,7 +99,8 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
     if is_character(delimiter):
         csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
         lines = io.StringIO(text, newline="")
-        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        has_spaced_quotes = f'{delimiter} "' in text
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=has_spaced_quotes, strict=strict)
     texts = ["" if _is_rule(line) else line.rstrip() for line in _LINE_END.split(text.removesuffix("\n"))]
     if delimiter == MARKDOWN:
         return map(_markdown_cells, texts)

@@ -45,7 +45,7 @@ def workbook_sheet(stream: IO[bytes], source: str, options: Options, request: Re
             name, rows = _first_table(book, visible or names)
         else:
             name = _sheet_name(names, options.sheet, source)
-            rows = _sheet_rows(book.get_sheet_by_name(name))
+            rows = _sheet_rows(book, name)
     except CalamineError as error:
         raise _damaged(source, "a workbook", error) from None
     layout = find_layout(rows, source, options.header, request.expected)
@@ -68,7 +68,7 @@ def _first_table(book: Any, names: list[str]) -> tuple[str, list[list[str]]]:
     """The first sheet that holds more than a cover's few lines, or else the fullest."""
     fullest: tuple[int, str, list[list[str]]] = (-1, "", [])
     for name in names:
-        rows = _sheet_rows(book.get_sheet_by_name(name))
+        rows = _sheet_rows(book, name)
         counts = [sum(map(bool, row)) for row in rows[:1000]]
         if sum(count > 2 for count in counts) > 3:
             return name, rows
@@ -76,7 +76,13 @@ def _first_table(book: Any, names: list[str]) -> tuple[str, list[list[str]]]:
     return fullest[1:]
 
 
-def _sheet_rows(sheet: Any) -> list[list[str]]:
+def _sheet_rows(book: Any, name: str) -> list[list[str]]:
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     rows = [list(map(_cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
     # A cell merged down a column belongs to each of its rows. One merged across is a title.
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():

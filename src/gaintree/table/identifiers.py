@@ -9,7 +9,7 @@ import numpy as np
 from gaintree.table.dates import is_date
 from gaintree.table.numerals import is_code, parse_number
 from gaintree.table.summary import ColumnSummary, all_differ
-from gaintree.table.words import DASHES, as_text, clean, is_gap
+from gaintree.table.words import alike, as_text, case_has_meaning, clean, is_gap
 
 _HEADER = re.compile(
     r"(?i:(?:[a-z]{0,2}(?<![ab])(?<!gr)id|no\.?|nr\.?|#|№|idx|index|row|row ?(?:num|number|names?)|serial|key"
@@ -45,29 +45,30 @@ def names_the_rows(name: str, summary: ColumnSummary, n_rows: int, markers: tupl
         return False
     if not all(isinstance(value, str) for value in summary.values):
         return False
+    if holds_quantities(summary.values):
+        return False
     cells = list(map(clean, summary.values))
     n_cells = summary.n_listed
     known = set(cells)
-    for gap in [cell for cell in known if len(cell) < 9 and _is_blank(cell, markers)]:
+    for gap in [cell for cell in known if len(cell) < 9 and is_gap(cell, markers, among_numbers=True)]:
         known.remove(gap)
         n_cells -= sum(n for cell, n in zip(cells, summary.values.values(), strict=True) if cell == gap)
     if len(known) < n_cells or len(known) * 2 <= n_rows or len(known) < 2:
         return False
     first = [cell for cell in cells[:200] if cell in known]
-    if has_identifier_header(name):
-        return not all(parse_number(cell) and not is_code(cell) and "." in cell for cell in first)
-    if holds_quantities(first):
+    if (variants := alike(first, str.casefold)) and not case_has_meaning(first, variants):
         return False
-    return len(known) >= _FEWEST_NAMES or all(cell[-1].isdigit() for cell in first)
-
-
-def _is_blank(cell: str, markers: tuple[str, ...] | None) -> bool:
-    return is_gap(cell, markers, among_numbers=False) or cell in DASHES
+    return (
+        len(known) >= _FEWEST_NAMES
+        or has_identifier_header(name)
+        or all(cell[-1].isdigit() for cell in first)
+    )
 
 
 def holds_quantities(values: Collection[object]) -> bool:
     """Whether most of the first values, whatever their type, are written as numbers or dates."""
-    cells = [clean(as_text(value)) for value in islice(values, 20)]
+    texts = (clean(as_text(value)) for value in islice(values, 20))
+    cells = [cell for cell in texts if not is_gap(cell, None, among_numbers=True)]
     numbers = [cell for cell in cells if parse_number(cell) or parse_number(cell, ",")]
     if any(map(is_code, numbers)):
         return False

@@ -137,6 +137,7 @@ def _read_text(name: str, summary: ColumnSummary, context: Context, is_forced: b
             usual = MISSING_ANYWHERE | MISSING_AMONG_NUMBERS | (known.keys() - cells.keys())
             markers = (*(sorted(usual - {""}) if markers is None else markers), *strays)
         gaps = gap_spellings(summary, cells.keys() - set(strays or ()))
+        gaps = tuple(gap for gap in gaps if not parse_number(clean(gap[0])))  # Those are matched by value.
         reading.column = replace(reading.column, spellings=gaps, missing=markers, is_inferred=True)
         reading.notes += gap_notes(name, summary, gaps)
     return reading
@@ -196,6 +197,7 @@ def _read_numbers(name: str, cells: dict[str, int], context: Context, is_forced:
         raise Ambiguous(first, f"but also '{shown(second)}'. Use one unit, or list it under --categorical.")
     large = {cell: numeral.value for cell, numeral in read.items() if abs(numeral.value) >= EXACT_WHOLE}
     column = Column(name, "number", missing=tuple(words) or None, decimal=mark, unit=next(iter(units), ""))
+    column = replace(column, is_grouped=mark == "." and any("," in cell for cell in read))
     notes = _spelling_notes(name, read, mark) + _check_large(name, large, is_forced)
     return Reading(column, notes, {numeral.value for numeral in read.values()})
 

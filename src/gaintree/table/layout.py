@@ -43,6 +43,8 @@ class Layout:
     first_row: int
     """How many rows lie above the data."""
     notes: tuple[Note, ...]
+    is_distinctive: bool
+    """Whether a row equal to the header must be the header again, as some name is no value of its column."""
 
 
 def _filled(row: Row) -> list[int]:
@@ -82,7 +84,9 @@ def find_layout(rows: Sequence[Row], source: str, header: int | None, expected: 
     unnamed = "unnamed" if has_names else "column"
     names = [cells[position] or f"{unnamed} {position + 1}" for position in positions]
     check_names(names, f"row {top + 1} of {source}")
-    return Layout(names, positions, cells, top + has_names, notes)
+    data = [row for row in _below(sample, top) if row != cells]
+    is_distinctive = has_names and any(cells[at] not in _column(data, at) for at in positions)
+    return Layout(names, positions, cells, top + has_names, notes, is_distinctive and len(names) > 1)
 
 
 def _below(sample: dict[int, list[str]], top: int) -> list[list[str]]:
@@ -120,6 +124,9 @@ def _find_header(sample: dict[int, list[str]]) -> int:
     full = next((number for number in candidates if needed.issubset(filled[number])), None)
     if full is None:
         return max(candidates or numbers[:1], key=lambda number: len(filled[number]))
+    after = next((number for number in candidates if number > full), full)
+    if after > full + 1 and _heads_numbers(sample[after], _below(sample, after)):
+        return after  # The row before the gap was a title that happens to hold the delimiter.
     above = [number for number in candidates if number < full]
     if not above or _is_header(sample[full], _below(sample, full)):
         return full
@@ -144,6 +151,14 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
         for position, cell in enumerate(row)
         if cell
     )
+
+
+def _heads_numbers(row: Row, below: Sequence[Row]) -> bool:
+    columns = (
+        _column(below, at) for at, cell in enumerate(row) if not is_gap(cell, None, among_numbers=True)
+    )
+    has_numbers = any(len(column) > 2 and all(map(_is_number, column)) for column in columns)
+    return has_numbers and _is_header(row, below)
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
@@ -197,10 +212,8 @@ def is_footer(row: Row, width: int, follows_gap: bool) -> bool:
     return bool(_REMARK.match(cells[0].lstrip("#"))) or (follows_gap and " " in cells[0])
 
 
-def is_repeated_header(row: Row, layout: Layout) -> bool:
-    # With two short names, such as a and y, the row may well be data.
-    is_telling = len(layout.names) > 2 or min(map(len, layout.names)) > 1
-    return is_telling and len(layout.names) > 1 and list(map(clean, row)) == list(layout.header)
+def _is_header_again(row: Row, layout: Layout) -> bool:
+    return layout.is_distinctive and list(map(clean, row)) == list(layout.header)
 
 
 def rows_to_sheet(
@@ -219,7 +232,7 @@ def rows_to_sheet(
             row = [""] * width
         elif len(row) != width or unnamed:
             _check_width(row, unnamed, layout, f"Row {number} of {origin.source}")
-        if row[last].strip() == layout.header[last] and is_repeated_header(row, layout):
+        if row[last].strip() == layout.header[last] and _is_header_again(row, layout):
             notes.append(note("repeated_header", number))
         else:
             kept.append(row)

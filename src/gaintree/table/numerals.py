@@ -43,7 +43,7 @@ def _spelled_pattern(mark: str, comma: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<sign>[+-]?)(?:(?P<currency>{_CURRENCY}) ?(?P<late_sign>[+-]?))?"
         rf"(?=[{mark}]?\d)(?P<whole>{grouped}|{lakhs}|\d*)(?:[{mark}](?P<fraction>\d*))?"
-        rf"(?:[eE](?P<exponent>[+-]?\d{{1,4}}))?(?: ?(?P<scale>{scales}))?"
+        rf"(?:[eE](?P<exponent>[+-]?\d{{1,4}}))?(?: ?(?P<scale>{scales}))??"
         rf"(?: ?(?P<unit>{_CURRENCY}|{_UNITS}))?",
         re.ASCII,
     )

@@ -64,19 +64,26 @@ def make_plan(
         raise GaintreeError(f"There are no rows of data in {summary.origin.name}. Add some under the header.")
     planner = _Planner(summary, options, purpose)
     readings: dict[str, Reading | None] = {}
-    waiting = list(summary.columns)
-    while waiting:
-        for name in waiting:
+    while True:
+        waiting = set()
+        for name in _without(summary.columns, readings):
             try:
                 readings[name] = planner.read(name)
             except ListNeeded:
-                pass
+                waiting.add(name)
             except Ambiguous as doubt:
+                if waiting:
+                    break  # A column to the left may have a fault too, and the first is reported.
                 cell, complaint = doubt.args
                 raise cell_error(locate(name, cell), name, cell, complaint) from None
-        if waiting := [name for name in waiting if name not in readings]:
-            summary.columns.update(list_columns(set(waiting)).columns)
-    return planner.plan(readings)
+        if not waiting:
+            return planner.plan(readings)
+        for name, column in list_columns(waiting).columns.items():
+            summary.columns[name] = replace(column, serials=summary.columns[name].serials)
+        if waiting != {planner.target}:
+            # What looked like numbers may turn out to be codes that all differ.
+            planner = _Planner(summary, options, purpose)
+            readings = {name: read for name, read in readings.items() if read and name not in planner.unused}
 
 
 class _Planner:

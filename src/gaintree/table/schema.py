@@ -33,6 +33,8 @@ class Column:
     missing: tuple[str, ...] | None = None
     """The markers of a missing cell, if they are not the usual ones."""
     decimal: Mark = "."
+    is_grouped: bool = False
+    """Whether the training file put commas between thousands."""
     unit: str = ""
     date_order: DateOrder | None = None
 

@@ -196,7 +196,9 @@ def _regular_frame(block: bytes, delimiter: str, layout: Layout, is_last: bool) 
         n_lines = _count(block, b"\n") + (not block.endswith(b"\n"))
         if n_lines != frame.height or n_delimiters != frame.height * (width - 1):
             return None
-        if frame.select(pl.all_horizontal(pl.all().fill_null("") == "").any()).item():
+    if (ends_blank := last.fill_null("").str.strip_chars() == "").any():
+        is_blank = pl.all_horizontal(pl.all().fill_null("").str.strip_chars() == "")
+        if frame.filter(ends_blank).select(is_blank.any()).item():
             return None
     unnamed = set(range(width)) - set(layout.positions)
     if any(frame.to_series(position).null_count() < frame.height for position in unnamed):

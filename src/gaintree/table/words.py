@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from gaintree.files import printable
@@ -46,7 +46,7 @@ def as_text(value: Any) -> str:
 def is_gap(cell: str, markers: Sequence[str] | None, *, among_numbers: bool) -> bool:
     """Whether a clean cell stands for a missing one, under the given markers or else the usual ones."""
     if markers is not None:
-        return not cell or cell in markers
+        return not cell or cell in markers or (among_numbers and cell.lower() in markers)
     return cell in MISSING_ANYWHERE or (among_numbers and cell.lower() in MISSING_AMONG_NUMBERS)
 
 
@@ -69,7 +69,7 @@ def alike(words: Collection[str], form: Callable[[str], str]) -> list[list[str]]
     return [group for group in groups.values() if len(group) > 1]
 
 
-def case_has_meaning(words: Mapping[str, int], variants: list[list[str]]) -> bool:
+def case_has_meaning(words: Collection[str], variants: list[list[str]]) -> bool:
     """Whether these are codes, such as AA and Aa, rather than words typed carelessly."""
     if len(words) <= 4 and any({word.lower() for word in words} == pair for pair in _INITIALS):
         return False

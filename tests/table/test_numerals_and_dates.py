@@ -1,0 +1,105 @@
+import math
+from datetime import UTC, date, datetime, timedelta
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gaintree.table.dates import DAY, fitting_orders, parse_date
+from gaintree.table.numerals import parse_number
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("1,200", 1200), ("12%", 0.12), ("$40", 40), ("8.5K", 8500), ("1.2万", 12000), ("3亿", 3e8),
+        ("1.1K", 1100), ("4.35K", 4350), ("0.7%", 0.007), ("-$1,234.50", -1234.5), ("$-3", -3), ("(40)", -40),
+        ("579.25-", -579.25), ("1 234", 1234), ("1'234.5", 1234.5), ("12,34,567", 1234567), ("−5", -5),
+        ("１２．５", 12.5), ("1e-7", 1e-7), (".5", 0.5), ("40 €", 40), ("170cm", 170), ("1.5万元", 15000),
+        ("5kg", 5), ("5km", 5), ("5K€", 5000),
+        ("-Inf", -math.inf), ("9007199254740993", 2**53 + 1), ("9,007,199,254,740,993", 2**53 + 1),
+    ],
+)  # fmt: skip
+def test_spellings_of_numbers(cell, value):
+    assert parse_number(cell).value == value
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["", "-", "$", "$$$", "K", "0-10", ">60", "1,2", "1,2345", "0,123", "1.2.3", "1_000", "0x10", "nan",
+    "10²",
+     "①", "٣", "2-", "3+", "--5", "(-5)", "$5€", "1e999", "1,234 567", "12:30", "9" * 400],
+)  # fmt: skip
+def test_what_is_no_number(cell):
+    assert parse_number(cell) is None
+
+
+@given(
+    st.integers(0, 10**12),
+    st.text("0123456789", min_size=1, max_size=20),
+    st.sampled_from([("", 0), ("%", -2), ("K", 3), ("万", 4), ("M", 6), ("亿", 8)]),
+    st.sampled_from([".,", ",."]),
+)
+def test_numbers_are_rounded_once(whole, fraction, scale, marks):
+    cell = f"{whole:,}".replace(",", marks[1]) + marks[0] + fraction + scale[0]
+    exact = Fraction(f"{whole}.{fraction}") * Fraction(10) ** scale[1]
+    assert float(parse_number(cell, marks[0]).value) == float(exact)
+
+
+@given(st.text("0123456789.,+-eE%$K万()  '−１²٣inf", max_size=9), st.sampled_from(".,"))
+def test_any_text_is_a_number_or_not(cell, mark):
+    numeral = parse_number(cell, mark)
+    if numeral is not None and numeral.is_plain:
+        assert float(numeral.value) == float(cell.replace(mark, ".").replace("−", "-"))
+    elif numeral is not None:
+        assert math.isfinite(numeral.value)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "order"),
+    [
+        ("%Y-%m-%d", None), ("%Y/%m/%d", None), ("%Y.%m.%d", None), ("%Y年%m月%d日", None),
+        ("%d/%m/%Y", "dmy"),
+        ("%m/%d/%y", "mdy"), ("%y/%m/%d", "ymd"), ("%d.%m.%Y", "dmy"), ("%d %b %Y", None), ("%d-%b-%y", None),
+        ("%B %d, %Y", None), ("%A, %d %B %Y", None), ("%Y-%m-%dT%H:%M:%S.%f", None), ("%Y/%m/%d %H:%M", None),
+        ("%m/%d/%Y %I:%M:%S %p", "mdy"), ("%Y-%m-%d %H:%M:%S+05:30", None), ("%d/%m/%Y %H:%M -0800", "dmy"),
+    ],
+)  # fmt: skip
+@given(moment=st.datetimes(datetime(1969, 1, 1), datetime(2068, 12, 31)))
+def test_dates_equal_strptime(spelling, order, moment):
+    cell = moment.strftime(spelling)
+    expected = datetime.strptime(cell, spelling.replace("+05:30", "%z").replace("-0800", "%z"))
+    since = expected.replace(tzinfo=expected.tzinfo or UTC) - datetime(1970, 1, 1, tzinfo=UTC)
+    assert parse_date(cell, order) == since // timedelta(microseconds=1)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["2023-02-29", "2024-13-01", "0000-01-01", "1.2.10", "10-30", "5 Foo 2024", "2024-01-01 25:00",
+    "1/2/2024 13:00 PM",
+     "2024-01-01T00:00+99:00", "192.168.1.1", "２０２４-01-01", "5 ſep 2024"],
+)  # fmt: skip
+def test_what_is_no_date(cell):
+    assert parse_date(cell, "dmy") is None
+
+
+def test_a_date_counts_from_1970():
+    assert parse_date("1 Sept 1969") == (date(1969, 9, 1) - date(1970, 1, 1)).days * DAY
+
+
+@pytest.mark.parametrize(
+    ("cells", "orders"),
+    [
+        (["01/02/2024", "13/02/2024"], ["dmy"]),
+        (["01/02/2024", "02/13/2024"], ["mdy"]),
+        (["01/02/2024", "03/04/2024"], ["dmy", "mdy"]),
+        (["01.02.2024", "03.04.2024"], ["dmy"]),
+        (["01/01/2024", "02/02/2024"], ["dmy"]),
+        (["13/01/24", "28/03/24"], ["dmy"]),
+        (["24/01/05", "24/02/28"], ["dmy", "ymd"]),
+        (["13/01/2024", "01/13/2024"], []),
+    ],
+)
+def test_the_order_of_day_and_month(cells, orders):
+    assert fitting_orders(cells) == orders

@@ -1,0 +1,169 @@
+"""A table is the same whether it comes whole, in parts, or in blocks that Polars cuts."""
+
+import csv
+import io
+import pickle
+import random
+from contextlib import contextmanager
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tables import contents, read_text, refusal_of
+
+from gaintree.errors import GaintreeError
+from gaintree.table import text_files
+from gaintree.table.parts import plan_parts, read_part
+from gaintree.table.reading import batches_by_schema, read_by_schema, read_table
+
+KINDS = {
+    "real": lambda draw, row: repr(draw.gauss(0, 100)),
+    "comma": lambda draw, row: f"{draw.gauss(0, 100):.2f}".replace(".", ","),
+    "whole": lambda draw, row: str(draw.randrange(-500, 5000)),
+    "serial": lambda draw, row: str(row + 1),
+    "huge": lambda draw, row: str(2**53 + 2 * draw.randrange(-500, 500)),
+    "bit": lambda draw, row: draw.choice("01"),
+    "word": lambda draw, row: draw.choice(["Yes", "yes", "No", "a, b", "NA"]),
+    "name": lambda draw, row: f"n{row}",
+    "day": lambda draw, row: f"{draw.randrange(1, 14)}/{draw.randrange(1, 13)}/2024",
+}
+ODD_CELLS = [
+    "",
+    "?",
+    "NA",
+    "007",
+    "00.5",
+    "1,200",
+    "1.5",
+    "8.5K",
+    " 3 ",
+    "inf",
+    "nan",
+    "x",
+    "-999",
+    "0",
+    "a\nb",
+    '"',
+    "1e3",
+]
+
+
+@contextmanager
+def tiny_blocks(size):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(text_files, "BLOCK_BYTES", size)
+        patch.setattr(text_files, "SMALL_BYTES", 400)
+        yield
+
+
+def as_csv(rows):
+    csv.writer(stream := io.StringIO()).writerows(rows)
+    return stream.getvalue()
+
+
+def outcome(read):
+    try:
+        table = read()
+    except GaintreeError as error:
+        return str(error)
+    return table.schema, contents(table), None if table.source_rows is None else table.source_rows.tolist()
+
+
+@st.composite
+def tables(draw):
+    kinds = draw(st.lists(st.sampled_from(sorted(KINDS)), min_size=2, max_size=4))
+    source = random.Random(draw(st.integers(0, 99)))
+    rows = [[KINDS[kind](source, row) for kind in kinds] for row in range(300)]
+    for cell in draw(st.lists(st.sampled_from(ODD_CELLS), max_size=3)):
+        source.choice(rows[5:])[source.randrange(len(kinds))] = cell
+    names = [draw(st.sampled_from([f"col{place}", f"c{place}_id"])) for place in range(len(kinds))]
+    return [names, *rows]
+
+
+OPTIONS = st.sampled_from([{}, {"textbook": True}, {"prefer_classes": True}, {"missing": ["-999", "x"]}])
+
+
+@given(tables(), OPTIONS, st.sampled_from([3000, 100_000]))
+def test_polars_and_bulk_numbers_read_as_csv_and_python_do(rows, options, size):
+    expected = outcome(lambda: read_text(as_csv(rows), **options))
+    with tiny_blocks(size):
+        assert outcome(lambda: read_text(as_csv(rows), **options)) == expected
+        if not isinstance(expected, str):
+            assert contents(read_by_schema(as_csv(rows), expected[0], with_target=True)) == expected[1]
+
+
+ODD_LINES = ["", "  ", ",,", " , ,", "p,q", "p,q,r,s", "p,q,r,", "a,b,y", "Total,,", "p,q,r\rp,q,r"]
+ODD_LINES += ['p, "q",r', '12" p,q,r', '"p,q,r', '"p"q,q,r', 'p,q,""', "\ufeffp,q,r"]
+
+
+@pytest.mark.parametrize("line", ODD_LINES)
+@settings(max_examples=16)
+@given(
+    place=st.sampled_from([1, 100, 150, 201]),
+    end=st.sampled_from(["\n", "\r\n"]),
+    size=st.sampled_from([500, 100_000]),
+)
+def test_an_odd_line_in_a_long_file_is_treated_as_in_a_short_one(line, place, end, size):
+    lines = ["a,b,y", *["p,q,r", "s,t,u"] * 100]
+    text = end.join([*lines[:place], line, *lines[place:]]) + end
+    expected = outcome(lambda: read_text(text))
+    with tiny_blocks(size):
+        assert outcome(lambda: read_text(text)) == expected
+
+
+def elsewhere(function, parts):
+    """A map that shares nothing with its caller, as a cluster's does."""
+    return [pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(function))(part))) for part in parts]
+
+
+@settings(max_examples=40)
+@given(tables(), OPTIONS, st.integers(0, 300))
+def test_parts_give_the_schema_and_rows_of_the_whole(tmp_path_factory, rows, options, cut):
+    folder = tmp_path_factory.mktemp("parts")
+    for number, body in ((2, rows[1 : cut + 1]), (10, rows[cut + 1 :])):
+        (folder / f"{number}.csv").write_bytes(as_csv([rows[0], *body]).encode())
+    parts = [str(folder / "2.csv"), str(folder / "10.csv")]
+    expected = outcome(lambda: read_text(as_csv(rows), **options))
+    with tiny_blocks(100_000):
+        if isinstance(expected, str):
+            assert (
+                refusal_of(plan_parts, parts, elsewhere, **options).split(",")[1:] == expected.split(",")[1:]
+            )
+            return
+        assert outcome(lambda: read_table(folder / "*.csv", **options)) == expected
+        plan = pickle.loads(pickle.dumps(plan_parts(parts, elsewhere, **options)))
+        first, second = (contents(read_part(part, plan)) for part in parts)
+    assert plan.schema == expected[0]
+    assert {name: first[name] + second[name] for name in first} == expected[1]
+
+
+def test_parquet_parts_whose_types_differ(tmp_path):
+    frames = [
+        pd.DataFrame({"n": [1, 2], "w": [None, None], "t": pd.to_datetime([0, 1], unit="D"), "y": [1, 0]}),
+        pd.DataFrame(
+            {"y": [2, 1], "n": [2.5, np.nan], "w": ["a", "a"], "t": pd.to_datetime([1, 2], unit="s")}
+        ),
+    ]
+    for number, frame in enumerate(frames):
+        frame.to_parquet(tmp_path / f"{number}.parquet")
+    whole = read_table(pd.concat(frames))
+    assert plan_parts(frames, elsewhere).schema == read_table(tmp_path).schema == whole.schema
+    assert contents(read_table(tmp_path)) == contents(whole)
+    shard = read_part(str(tmp_path / "1.parquet"), plan_parts(frames), needed=[1])
+    assert contents(shard) == {"n": [None] * 2, "w": ["a", "a"], "t": [None] * 2, "y": [2, 1]}
+    assert "has the column n" in refusal_of(plan_parts, [frames[0], frames[1].drop(columns="n")])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
+def test_a_long_file_is_streamed_in_order(encoding, tmp_path):
+    rows = [["编号", "数量", "说明"], *([f"{row:04}", str(row), "两行\n文字"] for row in range(1000))]
+    (tmp_path / "new.csv").write_bytes(as_csv(rows).encode(encoding))
+    schema = read_text("数量,y\n1,a\n2,b\n").schema
+    with tiny_blocks(4096):
+        batches = list(batches_by_schema(tmp_path / "new.csv", schema))
+    assert len(batches) > 4
+    assert np.concatenate([table.columns[0] for _, table in batches]).tolist() == list(range(1000))
+    assert [list(row) for sheet, _ in batches for row in sheet.frame().rows()] == rows[1:]
+    assert batches[-1][0].origin.row(batches[-1][1].n_rows - 1).startswith("row 1001 ")
