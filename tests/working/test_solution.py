@@ -18,8 +18,8 @@ from printed import check_arithmetic, unwrapped
 from rich.cells import cell_len
 
 import gaintree
+from gaintree.document import answer
 from gaintree.document.blocks import Section, Table, walk
-from gaintree.working import answer
 from gaintree.working.catalogue import CATALOGUES
 
 TENNIS, MELONS = TEXTBOOK / "tennis.csv", TEXTBOOK / "watermelon2.csv"

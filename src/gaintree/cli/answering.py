@@ -1,8 +1,5 @@
 """What `solve`, `measure` and `entropy` share: their options for display, and where the answer goes."""
 
-import os
-import shutil
-import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,7 +9,7 @@ from gaintree.cli import console
 from gaintree.cli.options import Command, language_option
 
 if TYPE_CHECKING:
-    from gaintree.working.answer import Answer
+    from gaintree.document.answer import Answer
 
 base_option = click.option(
     "--base", metavar="B", help="The base of the logarithms: 2 (default), 10, e or another."
@@ -41,26 +38,27 @@ def answer_options(command: Command) -> Command:
     return command
 
 
-def deliver(work: Callable[[], "Answer"], outputs: Sequence[str], format: str | None, as_json: bool) -> None:
-    from gaintree.document.terminal import WIDTH, render, styled
-    from gaintree.working.answer import format_of
+def deliver(
+    work: Callable[[], "Answer"],
+    outputs: Sequence[str],
+    format: str | None,
+    as_json: bool,
+    inputs: Sequence[object] = (),
+) -> None:
+    """Check the outputs, do the work, and then write or print its answer."""
+    from gaintree.cli.outputs import check_output, note_written
+    from gaintree.document.answer import format_of
 
     if format and (as_json or outputs):
-        raise click.UsageError(
-            "--format is for printing: a file's extension sets its format, and --json is one."
-        )
+        raise click.UsageError("--format goes with neither --json nor -o, whose extension sets the format.")
     for path in outputs:
-        format_of(path)  # A bad name should fail before the work is done.
+        format_of(path)
+        check_output(path, inputs)
     answer = work()
     for path in outputs:
         answer.save(path)
-        console.note(f"Wrote {path}.")
+        note_written(path, answer.document.lang)
     if as_json or format not in (None, "txt"):
         console.write(answer.render(format or "json"))
-    elif outputs:
-        return
-    elif sys.stdout.isatty():
-        width = max(40, min(shutil.get_terminal_size().columns, WIDTH + 20))
-        console.show_styled((render if os.environ.get("NO_COLOR") else styled)(answer.document, width))
-    else:
-        console.show_styled(render(answer.document))
+    elif not outputs:
+        console.show_document(answer.document)

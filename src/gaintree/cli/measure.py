@@ -33,4 +33,4 @@ def measure(table: str, outputs: tuple[str, ...], format: str | None, as_json: b
     """
     from gaintree.working import calculator
 
-    deliver(lambda: calculator.measure(table, **options), outputs, format, as_json)
+    deliver(lambda: calculator.measure(table, **options), outputs, format, as_json, [table])

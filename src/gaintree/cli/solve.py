@@ -31,4 +31,6 @@ def solve(table: str, outputs: tuple[str, ...], format: str | None, as_json: boo
     """
     from gaintree.working import solution
 
-    deliver(lambda: solution.solve(table, **options), outputs, format, as_json)
+    deliver(
+        lambda: solution.solve(table, **options), outputs, format, as_json, [table, options["validation"]]
+    )

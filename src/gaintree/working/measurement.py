@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from gaintree.document.answer import Answer, limited
 from gaintree.document.blocks import Block, Bullets, Document, Section
 from gaintree.errors import GaintreeError
 from gaintree.learning.scores import SplitScore
@@ -10,7 +11,6 @@ from gaintree.learning.steps import ColumnStep, NodeStep, Standing
 from gaintree.model.splits import Condition
 from gaintree.settings import Criterion
 from gaintree.working import record
-from gaintree.working.answer import Answer, limited
 from gaintree.working.catalogue import typed
 from gaintree.working.ranking import LEAST_WINS, Entrant, precision, ranking
 from gaintree.working.scoring import (

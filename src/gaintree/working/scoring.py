@@ -123,7 +123,8 @@ def split_figure(writer: Writer, score: SplitScore, quantity: str, chosen: bool 
     def draw() -> str:
         from gaintree.pictures.charts import split_picture
 
-        return split_picture(writer.schema, score, caption=caption, chosen=chosen, lang=writer.lang)
+        lang, digits = writer.lang, writer.numbers.digits
+        return split_picture(writer.schema, score, caption=caption, chosen=chosen, lang=lang, digits=digits)
 
     return Figure(draw, writer.words.text("split figure", test=writer.test(split_of(score))), is_result=True)
 

@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from gaintree.advice import gap_notes
+from gaintree.document.answer import Answer, limited
 from gaintree.document.blocks import Block, Document
 from gaintree.errors import GaintreeError
 from gaintree.fitting import Problem, prepare
@@ -19,7 +20,6 @@ from gaintree.rules.leaves import leaf_rules
 from gaintree.table.reading import read_by_schema
 from gaintree.tree import Tree
 from gaintree.working import record
-from gaintree.working.answer import Answer, limited
 from gaintree.working.checking import Check, check
 from gaintree.working.closing import check_section, classified_section, rules_section, tree_section
 from gaintree.working.conditions import Parser, one_or_more

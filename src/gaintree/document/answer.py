@@ -1,4 +1,4 @@
-"""What a solution and a measurement share: they print, save themselves, and show in a notebook."""
+"""What solutions, measurements and evaluations share: they print, save themselves, and show in a notebook."""
 
 import os
 from abc import ABC, abstractmethod
