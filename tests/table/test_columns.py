@@ -143,6 +143,7 @@ def test_ambiguity_names_the_row_the_column_and_the_cure(cells, row, words):
 def test_large_whole_numbers_are_merged_only_on_request():
     assert column_of([2**60, 2**61]) == [2**60, 2**61]
     assert column_of([2**53, 2**53 + 1], categorical="a") == [2**53, 2**53 + 1]
+    assert column_of([2**53 + 1, 1.5], categorical="a") == [str(2**53 + 1), "1.5"]
     assert "2^53" in said(read_text(one_column([2**53, 2**53 + 1]), numeric="a"))
 
 

@@ -115,6 +115,7 @@ def test_a_named_encoding_is_used_or_refused():
         "size | pay | y\n--- | --- | ---\n**big** | 1200 | no\nbig | 3400 | yes\n",
         "+------+------+-----+\n| size | pay  | y   |\n+------+------+-----+\n"
         "| big  | 1200 | no  |\n| big  | 3400 | yes |\n",
+        "|size|pay|y|\n|-|-|-|\n|big|1200|no|\n|big|3400|yes|\n",
         "Of the thing,,Outcome\nsize,pay,y\nbig,1200,no\nbig,3400,yes\n",
         "# made by me, in May\nsize,pay,y\nbig,1200,no\nbig,3400,yes\n",
     ],

@@ -132,6 +132,7 @@ def test_large_whole_numbers_are_not_merged(wrap):
             {"prefer_classes": True},
             "limit",
         ),
+        (np.zeros((2, 2)), {"labels": [1, 2], "target": 0}, "Give only one"),
         ([[1, 2], [1]], {}, "Row 2"),
         ({}, {}, "no rows"),
         (42, {}, "not a table"),

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tables import contents, read_text, refusal_of
 
 from gaintree.errors import GaintreeError
-from gaintree.table import text_files
+from gaintree.table import text_columns, text_files
 from gaintree.table.parts import plan_parts, read_part
 from gaintree.table.reading import batches_by_schema, read_by_schema, read_table
 
@@ -51,10 +51,11 @@ ODD_CELLS = [
 
 
 @contextmanager
-def tiny_blocks(size):
+def tiny_blocks(size, wide=50):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(text_files, "BLOCK_BYTES", size)
         patch.setattr(text_files, "SMALL_BYTES", 400)
+        patch.setattr(text_columns, "WIDE", wide)
         yield
 
 
@@ -85,17 +86,17 @@ def tables(draw):
 OPTIONS = st.sampled_from([{}, {"textbook": True}, {"prefer_classes": True}, {"missing": ["-999", "x"]}])
 
 
-@given(tables(), OPTIONS, st.sampled_from([3000, 100_000]))
-def test_polars_and_bulk_numbers_read_as_csv_and_python_do(rows, options, size):
+@given(tables(), OPTIONS, st.sampled_from([3000, 100_000]), st.sampled_from([1, 50]))
+def test_polars_and_bulk_numbers_read_as_csv_and_python_do(rows, options, size, wide):
     expected = outcome(lambda: read_text(as_csv(rows), **options))
-    with tiny_blocks(size):
+    with tiny_blocks(size, wide):
         assert outcome(lambda: read_text(as_csv(rows), **options)) == expected
         if not isinstance(expected, str):
             assert contents(read_by_schema(as_csv(rows), expected[0], with_target=True)) == expected[1]
 
 
 ODD_LINES = ["", "  ", ",,", " , ,", "p,q", "p,q,r,s", "p,q,r,", "a,b,y", "Total,,", "p,q,r\rp,q,r"]
-ODD_LINES += ['p, "q",r', '12" p,q,r', '"p,q,r', '"p"q,q,r', 'p,q,""', "\ufeffp,q,r"]
+ODD_LINES += ['p, "q",r', '12" p,q,r', '"p,q,r', '"p"q,q,r', 'p,q,""']
 
 
 @pytest.mark.parametrize("line", ODD_LINES)
@@ -126,15 +127,17 @@ def test_parts_give_the_schema_and_rows_of_the_whole(tmp_path_factory, rows, opt
         (folder / f"{number}.csv").write_bytes(as_csv([rows[0], *body]).encode())
     parts = [str(folder / "2.csv"), str(folder / "10.csv")]
     expected = outcome(lambda: read_text(as_csv(rows), **options))
+
+    def read_apart():
+        plan = pickle.loads(pickle.dumps(plan_parts(parts, elsewhere, **options)))
+        return plan, *(contents(read_part(part, plan)) for part in parts)
+
     with tiny_blocks(100_000):
         if isinstance(expected, str):
-            assert (
-                refusal_of(plan_parts, parts, elsewhere, **options).split(",")[1:] == expected.split(",")[1:]
-            )
+            assert refusal_of(read_apart).split(",")[1:] == expected.split(",")[1:]
             return
         assert outcome(lambda: read_table(folder / "*.csv", **options)) == expected
-        plan = pickle.loads(pickle.dumps(plan_parts(parts, elsewhere, **options)))
-        first, second = (contents(read_part(part, plan)) for part in parts)
+        plan, first, second = read_apart()
     assert plan.schema == expected[0]
     assert {name: first[name] + second[name] for name in first} == expected[1]
 

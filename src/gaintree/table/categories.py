@@ -1,9 +1,8 @@
 """The categories of a column: which cells are gaps, which spellings are one, and in what type they return."""
 
+import math
 from collections.abc import Collection, Iterable
 from typing import Any
-
-import numpy as np
 
 from gaintree.errors import GaintreeError
 from gaintree.table.coding import marker_numbers
@@ -65,7 +64,8 @@ def _typed_categories(
     types = set(map(type, values))
     if types == {int, float} and all(abs(value) <= EXACT_WHOLE for value in values):
         return tuple(map(float, values))
-    if len(types) > 1 and not is_target:
+    # A model file can hold neither an infinite category nor, for its exports, a column of mixed types.
+    if (len(types) > 1 and not is_target) or math.inf in values or -math.inf in values:
         return tuple(dict.fromkeys(map(as_text, values)))
     if len(types) > 1 and len(set(map(as_text, values))) < len(values):
         raise GaintreeError(f"The target {shown(name)} holds a class both as text and not. Give it one type.")
@@ -83,7 +83,8 @@ def _as_numbers(cells: Iterable[str]) -> tuple[Value, ...] | None:
     if all(isinstance(number, int) for number in numbers):
         return tuple(dict.fromkeys(numbers))
     floats = tuple(map(float, numbers))
-    return floats if len(set(floats)) == len(floats) and np.isfinite(floats).all() else None
+    is_faithful = len(set(floats)) == len(floats) and list(floats) == numbers
+    return floats if is_faithful and all(map(math.isfinite, floats)) else None
 
 
 def _read_words(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import lru_cache
 
 from gaintree.table.schema import DateOrder
 
@@ -34,21 +34,25 @@ _DATES = (
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _TIME = (
-    r"(?:(?:T|,? |(?<=日))(?P<early_half>[上下]午)? ?(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?P<early_half>[上下]午)? ?(?P<hour>\d\d?):(?P<minute>\d\d)"
     r"(?::(?P<seconds>\d\d)(?:[.,](?P<fraction>\d+))?)? ?(?P<half>[ap]\.?m\.?)?"
-    r" ?(?:Z|UTC|GMT)?(?:(?P<zone_sign>[+-])(?P<zone_hours>[01]\d)(?::?(?P<zone_minutes>[0-5]\d))?)?)?"
+    r" ?(?:Z|UTC|GMT)?(?:(?P<zone_sign>[+-])(?P<zone_hours>[01]\d)(?::?(?P<zone_minutes>[0-5]\d))?)?"
 )
+_START_OF_TIME = re.compile(r"(?:T|,? |(?<=日))(?=(?:[上下]午 ?)?[0-9][0-9]?:)")
+_FLAGS = re.IGNORECASE | re.ASCII
+_REMEMBERED = 1 << 17
+"""A long column has few different days and times of day, so each is parsed once."""
 
 
-@cache
-def _patterns() -> list[re.Pattern[str]]:
-    return [re.compile(_WEEKDAY + date + _TIME, re.IGNORECASE | re.ASCII) for date in _DATES]
+def _day_and_time(cell: str) -> list[str]:
+    return _START_OF_TIME.split(cell, 1) if ":" in cell else [cell]
 
 
-def _match(cell: str) -> dict[str, str] | None:
-    if not 6 <= len(cell) <= 60 or sum(map(str.isdigit, cell)) < 3:
+@lru_cache(_REMEMBERED)
+def _fields(day: str) -> dict[str, str] | None:
+    if not 6 <= len(day) <= 40 or sum(map(str.isdigit, day)) < 3:
         return None
-    found = next(filter(None, (pattern.fullmatch(cell) for pattern in _patterns())), None)
+    found = next(filter(None, (re.fullmatch(_WEEKDAY + pattern, day, _FLAGS) for pattern in _DATES)), None)
     return found.groupdict("") if found else None
 
 
@@ -62,15 +66,18 @@ def parse_date(cell: str, order: DateOrder | None = None) -> int | None:
     try:
         if _ISO.fullmatch(cell):
             return microseconds(datetime.fromisoformat(cell))
-        fields = _match(cell)
-        if fields is None or ("first" in fields and order is None):
-            return None
-        return microseconds(_calendar_day(fields, order)) + _time_of_day(fields)
+        day, *time = _day_and_time(cell)
+        midnight = _midnight(day, order)
+        return midnight + _time_of_day(time[0]) if time and midnight is not None else midnight
     except ValueError:
         return None
 
 
-def _calendar_day(fields: dict[str, str], order: DateOrder | None) -> datetime:
+@lru_cache(_REMEMBERED)
+def _midnight(text: str, order: DateOrder | None) -> int | None:
+    fields = _fields(text)
+    if fields is None or ("first" in fields and order is None):
+        return None
     year = fields["year"]
     if "first" not in fields:
         month, day = fields["month"], fields["day"]
@@ -81,10 +88,15 @@ def _calendar_day(fields: dict[str, str], order: DateOrder | None) -> datetime:
     else:
         month, day = fields["first"], fields["second"]
     century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000  # As POSIX has it.
-    return datetime(century + int(year), _MONTHS.get(month.lower()) or int(month), int(day))
+    return microseconds(datetime(century + int(year), _MONTHS.get(month.lower()) or int(month), int(day)))
 
 
-def _time_of_day(fields: dict[str, str]) -> int:
+@lru_cache(_REMEMBERED)
+def _time_of_day(text: str) -> int:
+    found = re.fullmatch(_TIME, text, _FLAGS)
+    if not found:
+        raise ValueError("no time")
+    fields = found.groupdict("")
     hour, minute, seconds = (int(fields[name] or 0) for name in ("hour", "minute", "seconds"))
     half = (fields["half"] or fields["early_half"]).lower()
     if hour > (12 if half else 23) or minute > 59 or seconds > 59:
@@ -98,7 +110,7 @@ def _time_of_day(fields: dict[str, str]) -> int:
 
 def needs_order(cell: str) -> bool:
     """Whether a cell is laid out as 01/02/2024 is, with nothing to say which number is the day."""
-    return not _ISO.fullmatch(cell) and "first" in (_match(cell) or ())
+    return not _ISO.fullmatch(cell) and "first" in (_fields(_day_and_time(cell)[0]) or ())
 
 
 def is_date(cell: str) -> bool:
@@ -110,7 +122,7 @@ def is_date(cell: str) -> bool:
 
 def fitting_orders(cells: Iterable[str]) -> list[DateOrder]:
     """The orders under which all these cells are dates, one for each different outcome."""
-    cells = list(cells)
+    cells = list(dict.fromkeys(_day_and_time(cell)[0] for cell in cells))
     readings: dict[DateOrder, list[int]] = {}
     for order in ("dmy", "mdy", "ymd"):
         moments = [moment for cell in cells if (moment := parse_date(cell, order)) is not None]

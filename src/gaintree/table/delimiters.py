@@ -22,7 +22,7 @@ WHOLE_LINE = "\x1f"
 
 _CHARACTERS = ("\t", ";", "|", ",", "，", BOTH_COMMAS, "；", "、")
 _SAMPLE_ROWS = 100
-_RULE = re.compile(r"(?=.*[-=─═━]{2}|.*-.*\|)[-=:+| \t\u2500-\u257f]+")
+_RULE = re.compile(r"[-=:+| \t\u2500-\u257f]{3,}")
 _BAR = re.compile(r"(?<!\\)[|│┃]")
 _EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -59,7 +59,9 @@ def choose_delimiter(text: str, expected: Collection[str]) -> str:
 
 
 def _is_markdown(lines: list[str]) -> bool:
-    if any(_RULE.fullmatch(line) and _BAR.search(above) for above, line in pairwise(lines[:20])):
+    if any(
+        _RULE.fullmatch(line) and "-" in line and _BAR.search(above) for above, line in pairwise(lines[:20])
+    ):
         return True
     return all(line.strip()[0] in "|│" and line.strip()[-1] in "|│" for line in lines[:20])
 
@@ -103,6 +105,9 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
         return csv.reader(lines, delimiter=delimiter, skipinitialspace=has_spaced_quotes, strict=strict)
     texts = ["" if _is_rule(line) else line.rstrip() for line in _LINE_END.split(text.removesuffix("\n"))]
     if delimiter == MARKDOWN:
+        first_bar = next((place for place, line in enumerate(texts[:-1]) if _BAR.search(line)), None)
+        if first_bar is not None and _RULE.fullmatch(texts[first_bar + 1]):
+            texts[first_bar + 1] = ""  # Under the names, even single dashes are the rule.
         return map(_markdown_cells, texts)
     if delimiter == ALIGNED:
         return _aligned_rows(texts)
@@ -112,8 +117,8 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
 
 
 def _is_rule(line: str) -> bool:
-    """Whether a line is drawn across the table. A row of single dashes with spaces is one of gaps."""
-    return bool(_RULE.fullmatch(line)) and not re.search(r"(?<!\S)[-+](?!\S)", line)
+    """Whether a line is drawn across the table. Single dashes between spaces or bars are missing cells."""
+    return bool(_RULE.fullmatch(line) and re.search("[-=─═━]{2}|:-|-:", line))
 
 
 def _markdown_cells(line: str) -> list[str]:

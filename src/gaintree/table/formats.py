@@ -28,7 +28,7 @@ _ARFF_SCALAR = re.compile(
 )
 
 
-def _damaged(source: str, kind: str, error: BaseException) -> GaintreeError:
+def _damaged(source: str, kind: str, error: object) -> GaintreeError:
     cause = shown(str(error).strip().partition("\n")[0].rstrip("."))
     return GaintreeError(f"{source} cannot be read as {kind}: {cause}. Save it again, or as CSV.")
 
@@ -109,8 +109,11 @@ def parquet_sheets(file: str | bytes, source: str, request: Request) -> Iterator
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
             raise _damaged(source, "Parquet", error) from None
 
-    def read_column(stretch: Any, position: int) -> Any:
-        return collected(stretch.select(pl.nth(position)).collect).to_series()
+    def read_column(stretch: Any, height: int, position: int) -> Any:
+        column = collected(stretch.select(pl.nth(position)).collect).to_series()
+        if len(column) != height:
+            raise _damaged(source, "Parquet", "its columns differ in length")
+        return column
 
     scan = pl.scan_parquet(file, glob=False, hive_partitioning=False)
     scan = scan.select(pl.exclude(r"^__index_level_\d+__$", "__null_dask_index__"))
@@ -121,7 +124,9 @@ def parquet_sheets(file: str | bytes, source: str, request: Request) -> Iterator
     for start in range(0, max(1, n_rows), step):
         stretch, numbers = scan.slice(start, step), range(start + 1, min(start + step, n_rows) + 1)
         is_narrow = len(names) <= _COLUMNS_READ_SINGLY
-        fetch = partial(read_column, stretch) if is_narrow else collected(stretch.collect).to_series
+        fetch = (
+            partial(read_column, stretch, len(numbers)) if is_narrow else collected(stretch.collect).to_series
+        )
         yield Sheet(names, len(numbers), fetch, Origin(source, numbers))
 
 

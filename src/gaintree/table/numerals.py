@@ -58,7 +58,7 @@ def parse_number(cell: str, mark: Mark = ".") -> Numeral | None:
     if _PLAIN[mark].fullmatch(cell):
         value = _exact(cell if mark == "." else cell.replace(",", "."))
         return None if value is None else Numeral(value)
-    cell = cell.translate(_HALF_WIDTH)
+    cell = cell if cell.isascii() else cell.translate(_HALF_WIDTH)
     if infinity := _INFINITY.fullmatch(cell):
         return Numeral(-math.inf if infinity[1] == "-" else math.inf)
     return _parse_spelled(cell, mark) if any(map(str.isdigit, cell)) else None
@@ -81,7 +81,7 @@ def _parse_spelled(cell: str, mark: Mark) -> Numeral | None:
         return None
     # The scale moves the decimal point, so the value is rounded once: 1.1K is 1100, not 1.1 * 1000.
     fraction = found["fraction"] or ""
-    digits = re.sub(r"\D", "", found["whole"]) + fraction
+    digits = found["whole"].replace(found["gap"] or ",", "") + fraction
     power = int(found["exponent"] or 0) + _POWERS.get(found["scale"], 0) - len(fraction)
     value = _exact(sign + (digits + "0" * power if power >= 0 else f"{digits}e{power}"))
     return None if value is None else Numeral(value, units.pop() if units else "", False)

@@ -44,6 +44,8 @@ def read_table(
     checked, parts = checked_options(options), list_parts(data)
     apart = {"target": labels, "weight": weights}
     apart = {role: as_column(values, f"The {role}") for role, values in apart.items() if values is not None}
+    if both := [role for role in apart if getattr(checked, role) is not None]:
+        raise GaintreeError(f"The {both[0]} is both named as a column and given apart. Give only one.")
 
     def load(**choices: Any) -> Iterator[Piece]:
         nonlocal checked

@@ -14,7 +14,7 @@ from gaintree.table.cells import Bulk, Cells, Listed, Typed
 from gaintree.table.natives import UnusableColumn, library_of, plain_numbers, to_cells
 from gaintree.table.notes import Note
 from gaintree.table.options import MAX_COLUMNS, Name
-from gaintree.table.text_columns import text_to_cells
+from gaintree.table.text_columns import bulk_together, text_to_cells
 from gaintree.table.words import clean, listing, shown
 
 _ROWS_WORTH_THREADS = 30_000
@@ -59,6 +59,10 @@ class Sheet:
         for position, native in natives.items():
             if (array := plain_numbers(native)) is not None:
                 ready[position] = Typed(array)
+        if self.is_text:
+            # The last column is usually the target, whose every value will be wanted.
+            apart = {*must_list, len(self.names) - 1}
+            ready |= bulk_together({at: native for at, native in natives.items() if at not in apart})
         rest = [position for position in natives if position not in ready]
 
         def convert(position: int) -> Cells:

@@ -1,7 +1,10 @@
 """A column of a file's text as cells: listed, or if it is many different numbers, converted in bulk."""
 
 import sys
+from collections.abc import Mapping
 from typing import Any
+
+import numpy as np
 
 from gaintree.table.cells import Bulk, Listed, list_values
 from gaintree.table.natives import library_of, list_strings
@@ -11,6 +14,8 @@ from gaintree.table.words import clean
 
 _LOOKED_AT = 200
 _SAMPLE = 16
+WIDE = 50
+"""From this many columns, the time goes on calls into Polars rather than on cells."""
 
 
 def text_to_cells(texts: Any, *, must_list: bool) -> Listed | Bulk:
@@ -18,6 +23,29 @@ def text_to_cells(texts: Any, *, must_list: bool) -> Listed | Bulk:
     if library_of(texts) != "polars":
         return list_values(texts, is_text=True)
     return (None if must_list else _bulk(texts)) or list_strings(texts, is_text=True)
+
+
+def bulk_together(columns: Mapping[int, Any]) -> dict[int, Bulk]:
+    """Of many columns of one length, those that hold plain numbers alone, converted in one go."""
+    if len(columns) < WIDE:
+        return {}
+    firsts = {at: texts[0] for at, texts in columns.items() if library_of(texts) == "polars" and len(texts)}
+    whole = {at: columns[at] for at, cell in firsts.items() if cell and cell.lstrip("-").isdigit()}
+    pointed = {at: columns[at] for at, cell in firsts.items() if cell and only_mark(cell) == "."}
+    return _stacked(whole, None) | _stacked(pointed, ".")
+
+
+def _stacked(columns: Mapping[int, Any], mark: Mark | None) -> dict[int, Bulk]:
+    if not columns:
+        return {}
+    stack = sys.modules["polars"].concat(list(columns.values()), rechunk=True)
+    numbers = _plain_numbers(stack, mark, is_padded=False).to_numpy().reshape(len(columns), -1)
+    n_gaps = np.isnan(numbers).sum(axis=1).tolist()
+    return {
+        at: Bulk(array, None, mark, [texts[0]])
+        for (at, texts), array, count in zip(columns.items(), numbers, n_gaps, strict=True)
+        if count == texts.null_count()
+    }
 
 
 def _bulk(texts: Any) -> Bulk | None:

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from gaintree import progress
 from gaintree.errors import GaintreeError
 from gaintree.table.delimiters import ALIGNED, choose_delimiter, is_character, split_rows
 from gaintree.table.layout import Layout, Request, find_layout, is_footer, rows_to_sheet
@@ -138,6 +139,7 @@ def delimited_sheets(
     else:
         blocks = chain([(block[start:], is_last)], blocks)
     for block, is_last in blocks:
+        progress.report(f"Reading {source}")
         if (frame := _regular_frame(block, delimiter, layout, is_last)) is not None:
             numbered = replace(origin, row_numbers=range(n_above + 1, n_above + 1 + frame.height))
             columns = [frame.to_series(position) for position in layout.positions]
@@ -158,7 +160,8 @@ def _head(block: bytes) -> bytes:
     limit = SMALL_BYTES // 8
     while limit < len(block):
         head = block[:limit]
-        if head.count(b"\n") > 50 and (end := _end_of_rows(head, limit)):
+        n_lines = 50 if limit < 4 * SMALL_BYTES else 8  # Fewer will do when they are very long.
+        if head.count(b"\n") > n_lines and (end := _end_of_rows(head, limit)):
             return head[:end]
         limit *= 4
     return block
