@@ -88,7 +88,8 @@ _DEFAULTS: dict[tuple[str, bool], dict[str, Any]] = {
         "criterion": "gain_ratio_filtered", "splits": "multiway", "prune": "pessimistic", "min_leaf": 2,
     },
     ("cart", False): {
-        "criterion": "gini", "splits": "subset", "prune": "cv", "min_split": 5, "min_leaf": 2, "surrogates": 5,
+        "criterion": "gini", "splits": "subset", "prune": "cv", "min_split": 5, "min_leaf": 2,
+        "surrogates": 5,
     },
 }  # fmt: skip
 _CHOICES = {

@@ -1,4 +1,4 @@
-"""The counts of a node or a split, and every quantity that a book derives from them. Logarithms are base 2."""
+"""The counts of a node or a split, and every quantity that a book derives from them, in bits."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -139,6 +139,12 @@ class SplitScore:
         """The number that a book compares under this criterion."""
         names = {"gain_ratio_filtered": "gain_ratio", "gini": "gini_index"}
         return getattr(self, names.get(criterion, criterion))
+
+    def improvement(self, criterion: Criterion) -> float:
+        """The fall in impurity, times the weight."""
+        if criterion == "squared_error":
+            return self.squared_error_gain
+        return self.node.weight * (self.gini_gain if criterion == "gini" else self.gain)
 
     def _average(self, values: Iterable[float]) -> float:
         total = fsum(branch.weight * value for branch, value in zip(self.branches, values, strict=True))

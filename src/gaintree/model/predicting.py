@@ -33,6 +33,10 @@ class Visits(NamedTuple):
     via: np.ndarray
     """Under SURROGATE, a position in the node's surrogates."""
 
+    @property
+    def ends_here(self) -> np.ndarray:
+        return (self.handling == walking.LEAF) | (self.handling == walking.STOPPED)
+
 
 def predict(model: Model, table: Table, n_jobs: int | None = None) -> np.ndarray:
     """The code of each row's class, or its number."""
@@ -139,7 +143,9 @@ def _with_scratch(model: Model, walker: Walker, **fields: object) -> Walker:
     )
 
 
-def _send(model: Model, table: Table, n_jobs: int | None, wanted: int, field: str, out: np.ndarray) -> np.ndarray:
+def _send(
+    model: Model, table: Table, n_jobs: int | None, wanted: int, field: str, out: np.ndarray
+) -> np.ndarray:
     route, n_rows = _route_of(model), table.n_rows
     compiled = send_rows.pays_to_compile(n_rows)
     walker = route.over(table)
@@ -153,7 +159,9 @@ def _send(model: Model, table: Table, n_jobs: int | None, wanted: int, field: st
 
     def send_part(rows: tuple[int, int]) -> None:
         tile, moving = np.empty(walker.n_tiled * BLOCK), np.empty(BLOCK, np.int64)
-        send_rows(_with_scratch(model, walker, row=rows[0], end_row=rows[1], tile=tile, moving=moving), compiled)
+        send_rows(
+            _with_scratch(model, walker, row=rows[0], end_row=rows[1], tile=tile, moving=moving), compiled
+        )
 
     n_threads = min(thread_count(n_jobs), 1 + n_rows // _ROWS_FOR_A_THREAD)
     share_out(send_part, ranges(n_rows, n_threads * (1 + n_rows // (_ROWS_AT_ONCE * n_threads))), n_threads)

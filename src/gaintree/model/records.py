@@ -16,7 +16,9 @@ from gaintree.model.splits import SplitKind
 from gaintree.settings import Settings
 
 # A node: the fields of `Nodes`, in order, and then those that a model does not keep.
-NUMBER, N_CHILDREN, N_SPLITS, N_COUNTS, REASON, WEIGHT, VALUE, RISK, SCORE, IMPROVEMENT, COMPLEXITY = range(11)
+NUMBER, N_CHILDREN, N_SPLITS, N_COUNTS, REASON, WEIGHT, VALUE, RISK, SCORE, IMPROVEMENT, COMPLEXITY = range(
+    11
+)
 FIRST_CHILD, FIRST_SPLIT, FIRST_COUNT = 11, 12, 13
 FALLBACK = 14
 """The branch for a row that no surrogate can place, or -1 if it stays."""
@@ -27,7 +29,7 @@ NODE = 16
 # A split: the fields of `Splits`, in order, and then the others.
 COLUMN, KIND, REVERSE, N_ROUTES, THRESHOLD, AGREEMENT, ADJUSTED, FIRST_ROUTE = range(8)
 LOW, HIGH = 8, 9
-"""The training values on each side of the threshold."""
+"""The training values on each side of the threshold, or NaN if the user gave it."""
 SPLIT = 10
 
 AT_MOST, BELOW, MULTIWAY, SUBSET, EQUALS, IS_MISSING = map(int, SplitKind)
@@ -67,7 +69,9 @@ class TreeState(Cells):
 
     def records(self) -> Records:
         sizes = self.n_nodes, self.n_splits, self.n_counts, self.n_routes
-        return Records(*(getattr(self, name)[:size] for name, size in zip(Records._fields, sizes, strict=True)))
+        return Records(
+            *(getattr(self, name)[:size] for name, size in zip(Records._fields, sizes, strict=True))
+        )
 
     def make_room(self, table: str, spare: int) -> int:
         """See that a table of records can take this many more. Returns how many it can hold in all."""

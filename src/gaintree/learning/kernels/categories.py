@@ -1,0 +1,145 @@
+"""The best split of a column of categories. Bucket b, one present category, is row b + 1 of `sums`."""
+
+import math
+
+from gaintree.compiling import helper, lowest_bit
+from gaintree.learning.impurity import SQUARED_ERROR
+from gaintree.learning.kernels.scoring import begin_search, improvement, is_allowed, offer, purity
+from gaintree.learning.kernels.sorting import sort_pairs
+from gaintree.learning.kernels.state import BY_MASK, BY_PREFIX, BY_VALUE, Grower
+from gaintree.model.records import EQUALS
+
+MOST_FOR_ALL_SUBSETS = 16
+MOST_SHOWN_IN_FULL = 8
+"""With two classes, sorting finds the best subset; a book lists them all, so with textbook on we do too."""
+_POWER_STEPS = 25
+
+
+@helper
+def multiway_gain(s: Grower, n_buckets: int) -> float:
+    total = 0.0
+    for row in range(1, n_buckets + 1):
+        total += purity(s, s.sums, row * s.width, s.masses[row])
+    return total - s.known_purity
+
+
+@helper
+def add_bucket(s: Grower, bucket: int, sign: float) -> float:
+    for slot in range(s.width):
+        s.left[slot] += sign * s.sums[(bucket + 1) * s.width + slot]
+    return sign * s.masses[bucket + 1]
+
+
+@helper
+def try_left(s: Grower, weight: float, key: int) -> None:
+    if is_allowed(s, weight):
+        s.any_allowed = True
+        offer(s, improvement(s, s.left, 0, weight), weight, key)
+
+
+@helper
+def project(s: Grower, n_buckets: int) -> None:
+    """Set each bucket's key to how far its class shares lie from the node's along the axis in `left`."""
+    for bucket in range(n_buckets):
+        key, at = 0.0, (bucket + 1) * s.width
+        for slot in range(s.width):
+            key += s.left[slot] * (s.sums[at + slot] / s.masses[bucket + 1] - s.known_shares[slot])
+        s.keys[bucket] = key
+
+
+@helper
+def principal_keys(s: Grower, n_buckets: int) -> None:
+    """Keys along the first principal component of the buckets' class shares, by power iteration."""
+    for slot in range(s.width):
+        s.left[slot] = 1.0 / (1.5 + slot)
+    for _ in range(_POWER_STEPS):
+        project(s, n_buckets)
+        for slot in range(s.width):
+            s.left[slot] = 0.0
+        for bucket in range(n_buckets):
+            # The keys' weighted mean is zero, so the shares need no centring here.
+            add_bucket(s, bucket, s.keys[bucket])
+        length = 1e-300
+        for slot in range(s.width):
+            length += s.left[slot] * s.left[slot]
+        for slot in range(s.width):
+            s.left[slot] /= math.sqrt(length)
+    project(s, n_buckets)
+
+
+@helper
+def rank_buckets(s: Grower, n_buckets: int) -> None:
+    if s.n_classes > 2:
+        principal_keys(s, n_buckets)
+    for bucket in range(n_buckets):
+        s.ranking[bucket] = bucket
+        if s.n_classes <= 2:
+            at = (bucket + 1) * s.width + (s.impurity == SQUARED_ERROR)
+            s.keys[bucket] = s.sums[at] / s.masses[bucket + 1]
+    sort_pairs(s.keys, s.ranking, n_buckets)
+
+
+@helper
+def next_by_size(mask: int, n_buckets: int) -> int:
+    """The subset after this one as a book lists them: by size, a split only once. 0 after the last."""
+    size = 0
+    for bucket in range(n_buckets):
+        size += (mask >> bucket) & 1
+    while True:
+        lowest = mask & -mask
+        mask = (((mask + lowest) ^ mask) >> 2) // lowest | (mask + lowest)
+        if mask >> n_buckets:
+            size += 1
+            return (1 << size) - 1 if 2 * size <= n_buckets else 0
+        if 2 * size < n_buckets or mask & 1:
+            return mask
+
+
+@helper
+def try_all_subsets(s: Grower, n_buckets: int) -> None:
+    mask, weight = 0, 0.0
+    for step in range(1, 1 << (n_buckets - 1)):
+        wanted = next_by_size(mask, n_buckets) if s.textbook and step > 1 else step ^ (step >> 1)
+        while mask != wanted:
+            bucket = lowest_bit(mask ^ wanted)
+            mask ^= 1 << bucket
+            weight += add_bucket(s, bucket, 2.0 * ((mask >> bucket) & 1) - 1.0)
+        try_left(s, weight, mask)
+
+
+@helper
+def search_subsets(s: Grower, column: int, n_buckets: int) -> int:
+    """Find the best two-way split and set `bucket_branches`. Returns how its key is to be read."""
+    method = BY_PREFIX
+    if s.category_kind == EQUALS:
+        method = BY_VALUE
+    elif n_buckets <= (MOST_FOR_ALL_SUBSETS if s.n_classes > 2 else MOST_SHOWN_IN_FULL * s.textbook):
+        method = BY_MASK
+    begin_search(s, s.floor)
+    s.any_allowed = False
+    if not s.settled and multiway_gain(s, n_buckets) <= s.sieve:
+        # No grouping of the categories gains more than keeping them all apart.
+        s.any_allowed = True
+        return method
+    if method == BY_PREFIX:
+        rank_buckets(s, n_buckets)
+    for slot in range(s.width):
+        s.left[slot] = 0.0
+    if method == BY_MASK:
+        try_all_subsets(s, n_buckets)
+    elif method == BY_PREFIX:
+        weight = 0.0
+        for length in range(1, n_buckets):
+            weight += add_bucket(s, s.ranking[length - 1], 1.0)
+            try_left(s, weight, length)
+    else:
+        for bucket in range(n_buckets if n_buckets > 2 else 1):
+            try_left(s, add_bucket(s, bucket, 1.0), bucket)
+            add_bucket(s, bucket, -1.0)
+    first, key = s.first_bin[column], s.best_key
+    for at in range(n_buckets if key >= 0 else 0):
+        if method == BY_PREFIX:
+            s.bucket_branches[first + s.ranking[at]] = int(at >= key)
+        else:
+            s.bucket_branches[first + at] = int(at != key) if method == BY_VALUE else 1 - ((key >> at) & 1)
+    return method

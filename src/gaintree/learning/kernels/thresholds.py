@@ -1,0 +1,189 @@
+"""The best threshold of a number.
+
+Few cuts are scored. A cheap ceiling on the gain rules out whole blocks of a list, and a running total
+rules out most cuts inside the others. Neither can drop a cut that would have won.
+"""
+
+import math
+
+from gaintree.compiling import helper
+from gaintree.learning.impurity import ENTROPY, GINI, SQUARED_ERROR
+from gaintree.learning.kernels.opening import copy_floats
+from gaintree.learning.kernels.scoring import (
+    begin_search,
+    improvement,
+    is_allowed,
+    offer,
+    purity,
+    rest_purity,
+    weight_log,
+)
+from gaintree.learning.kernels.state import CODE_LIMIT, NO_FLOOR, Grower
+from gaintree.learning.kernels.summing import place_of
+
+_BITS_IN_A_NAT = 1 / math.log(2)
+
+
+@helper
+def ceiling(s: Grower, first: int, last: int) -> float:
+    """No cut from one boundary to another gains more than this.
+
+    Let d be how far a class's weight on the left is from its share of that side. Gini and squared error gain
+    exactly d² (1/left + 1/right), summed over classes. Entropy gains at most d² / (2e - |d|) nats, and at
+    most d² / e, for each class on each side, where e is the expected weight.
+    """
+    total, before, width = s.known_weight, s.masses[first], s.width
+    left, right = max(before, s.least_side), max(total - s.masses[last], s.least_side)
+    if left <= 0.0 or right <= 0.0 or left >= total or right >= total:
+        return math.inf
+    block, bound = s.masses[last] - before, 0.0
+    for slot in range(int(s.impurity == SQUARED_ERROR), width):
+        share = s.known_shares[slot]
+        away = s.sums[first * width + slot] - share * before
+        added = s.sums[last * width + slot] - s.sums[first * width + slot]
+        if s.impurity != SQUARED_ERROR:
+            away = max(away + (1.0 - share) * added, share * (block - added) - away)
+        else:
+            swing = s.swings[last] if last > first else 0.0
+            away = abs(away + 0.5 * added) + 0.5 * swing + abs(share) * block
+        if s.impurity != ENTROPY:
+            bound += away * away
+        elif share > 0.0:
+            low = share * left + max(share * left - away, 0.0)
+            high = share * right + max(share * right - away, 0.0)
+            bound += away * away * (low + high) / max(low * high, 1e-300)
+    if s.impurity == ENTROPY:
+        return bound * _BITS_IN_A_NAT
+    return bound * total / max(min(left * (total - left), right * (total - right)), 1e-300)
+
+
+@helper
+def may_hold_winner(s: Grower, block: int) -> bool:
+    if ceiling(s, block - 1, block) <= s.sieve:
+        return False
+    if s.impurity != ENTROPY:
+        return True
+    # Tighter where gains are large: more rows never have less entropy in all, so leave the block out.
+    left = purity(s, s.sums, (block - 1) * s.width, s.masses[block - 1])
+    return left + rest_purity(s, s.sums, block * s.width, s.masses[block]) - s.known_purity > s.sieve
+
+
+@helper
+def scan_pairs(s: Grower, base: int, block: int) -> None:
+    """The cuts inside a block, when one running sum describes a side: two classes, or regression."""
+    lists, start, plain, shift, label_bits = s.lists, s.start, s.plain, s.rank_shift, s.label_bits
+    total, share, is_regression = s.known_weight, s.known_shares[1], s.impurity == SQUARED_ERROR
+    scale = total * (1.0 if is_regression else 2.0)
+    if s.impurity == ENTROPY:
+        scale = total * _BITS_IN_A_NAT / max(share * (1.0 - share), 1e-100)
+    left, second, limit = s.masses[block - 1], s.sums[2 * block - 1], s.sieve / scale
+    low, second_label, label_mask = (1 << shift) - 1, s.present[1], (1 << label_bits) - 1
+    for cut in range(s.ends[block - 1] + 1, min(s.ends[block], s.last_cut + 1)):
+        entry = lists[base + cut - 1]
+        place = (entry & low) >> label_bits
+        weight = 1.0 if plain else s.weights[start + place]
+        left += weight
+        second += s.deviations[place] if is_regression else weight * (entry & label_mask == second_label)
+        away = second - share * left
+        if away * away < limit * left * (total - left):
+            continue
+        if cut < s.first_cut or entry >> shift == lists[base + cut] >> shift:
+            continue
+        if s.impurity == ENTROPY:
+            expected = min(share, 1.0 - share) * min(left, total - left)
+            if away * away * expected < limit * left * (total - left) * (2.0 * expected - abs(away)) > 0.0:
+                continue
+        s.left[0], s.left[1] = left if is_regression else left - second, second
+        offer(s, improvement(s, s.left, 0, left), left, cut)
+        limit = s.sieve / scale
+
+
+@helper
+def scan_classes(s: Grower, base: int, block: int) -> None:
+    """The cuts inside a block, for any number of classes. A row changes one term of each side's purity."""
+    lists, counts, known, plain, shift = s.lists, s.left, s.known, s.plain, s.rank_shift
+    total, left, label_mask = s.known_weight, s.masses[block - 1], (1 << s.label_bits) - 1
+    copy_floats(s.sums, (block - 1) * s.width, counts, 0, s.width)
+    is_gini, on_left, on_right = s.impurity == GINI, 0.0, 0.0
+    for slot in range(s.width):
+        rest = known[slot] - counts[slot]
+        on_left += counts[slot] * counts[slot] if is_gini else weight_log(s, counts[slot])
+        on_right += rest * rest if is_gini else weight_log(s, rest)
+    needed = s.sieve + s.known_purity
+    for cut in range(s.ends[block - 1] + 1, min(s.ends[block], s.last_cut + 1)):
+        entry = lists[base + cut - 1]
+        weight = 1.0 if plain else s.weights[s.start + place_of(s, entry)]
+        slot = s.slot_of[entry & label_mask]
+        count, rest = counts[slot], known[slot] - counts[slot]
+        counts[slot] = count + weight
+        left += weight
+        if is_gini:
+            on_left += weight * (2.0 * count + weight)
+            on_right -= weight * (2.0 * rest - weight)
+            if on_left * (total - left) + on_right * left < needed * left * (total - left):
+                continue
+        else:
+            on_left += weight_log(s, count + weight) - weight_log(s, count)
+            on_right += weight_log(s, rest - weight) - weight_log(s, rest)
+            if on_left + on_right - weight_log(s, left) - weight_log(s, total - left) < needed:
+                continue
+        if cut >= s.first_cut and entry >> shift != lists[base + cut] >> shift:
+            offer(s, improvement(s, counts, 0, left), left, cut)
+            needed = s.sieve + s.known_purity
+
+
+@helper
+def count_list_cuts(s: Grower, base: int, n_known: int) -> int:
+    """Set the first and last positions at which a list may be cut, and count the cuts between them.
+
+    Only release 8 needs the number: otherwise it is 1 if there are any.
+    """
+    s.first_cut, s.last_cut = 0, n_known
+    weight = 0.0
+    while s.first_cut < n_known and (s.first_cut == 0 or weight < s.least_side):
+        weight += 1.0 if s.plain else s.weights[s.start + place_of(s, s.lists[base + s.first_cut])]
+        s.first_cut += 1
+    weight = 0.0
+    while s.last_cut > 0 and (s.last_cut == n_known or weight < s.least_side):
+        s.last_cut -= 1
+        weight += 1.0 if s.plain else s.weights[s.start + place_of(s, s.lists[base + s.last_cut])]
+    lists, shift, n_cuts = s.lists, s.rank_shift, 0
+    if s.first_cut > s.last_cut:
+        return 0
+    if not s.release8:
+        return int(lists[base + s.first_cut - 1] >> shift != lists[base + s.last_cut] >> shift)
+    for at in range(base + s.first_cut, base + s.last_cut + 1):
+        n_cuts += lists[at - 1] >> shift != lists[at] >> shift
+    return n_cuts
+
+
+@helper
+def search_thresholds(s: Grower, column: int, n_sums: int, floor: float) -> None:
+    """With `sums` accumulated. A key is a position in the list, or the codes on the two sides of the cut."""
+    is_listed, base, codes = column < s.n_lists, column * s.capacity + s.start, s.first_bin[column]
+    if n_sums > 4 and (is_listed or s.impurity == ENTROPY):
+        # A good boundary, scored first, spares scoring the climb towards it.
+        likeliest, highest = 0, -1.0
+        for block in range(1, n_sums):
+            promise = ceiling(s, block, block)
+            if promise > highest and is_allowed(s, s.masses[block]):
+                likeliest, highest = block, promise
+        if likeliest and highest > floor:
+            floor = max(floor, improvement(s, s.sums, likeliest * s.width, s.masses[likeliest]))
+    while True:
+        begin_search(s, floor)
+        for block in range(1, n_sums + 1):
+            if is_listed and (n_sums == 1 or may_hold_winner(s, block)):
+                if s.width == 2:
+                    scan_pairs(s, base, block)
+                else:
+                    scan_classes(s, base, block)
+            weight = s.masses[block]
+            if block < n_sums and is_allowed(s, weight) and ceiling(s, block, block) > s.sieve:
+                key = s.ends[block]
+                if not is_listed:
+                    key = s.bucket_codes[codes + block - 1] * CODE_LIMIT + s.bucket_codes[codes + block]
+                offer(s, improvement(s, s.sums, block * s.width, weight), weight, key)
+        if s.settled or s.best_key < 0:
+            return
+        floor = NO_FLOOR

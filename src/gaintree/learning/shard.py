@@ -1,0 +1,362 @@
+"""One process's part in growing a tree: some of the columns (on one machine, all) for every row.
+
+`trunk.grow_tree` steers it a step at a time through the large nodes, which its threads share by column,
+and leaves it the rest to finish.
+"""
+
+from bisect import bisect_right
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from gaintree.learning.coding import code_features
+from gaintree.learning.features import features_of, many_valued, precedence
+from gaintree.learning.kernels import growing
+from gaintree.learning.kernels.growing import grow
+from gaintree.learning.kernels.state import (
+    BOUND,
+    COUNT,
+    FOUND,
+    GAP_COUNT,
+    JOB,
+    JOB_NODE,
+    PLAIN,
+    SHARE,
+    START,
+    TOP,
+    UNPLACED,
+    Grower,
+)
+from gaintree.learning.subtrees import Crew, Subtrees
+from gaintree.learning.workspace import Segment, Task, blank_grower, column_scratch, make_room, node_scratch
+from gaintree.model.records import COLUMN, FALLBACK, FIRST_ROUTE, MULTIWAY, N_ROUTES, RIGHT
+from gaintree.settings import Settings
+from gaintree.table.table import Table
+from gaintree.threads import ranges, share_out, side_by_side
+
+_CELLS_FOR_A_THREAD = 20_000
+_CELLS_WORTH_SHARING = 300_000
+
+
+class Planting(NamedTuple):
+    """Which tree to grow next."""
+
+    sample: np.ndarray | None
+    """For each row, whether it takes part or else its weight (0 if it does not). None for the table as it is."""
+    weight: float
+    alpha: float
+    spares_surrogates: bool
+    is_last: bool
+    activity: str
+
+
+class Opened(NamedTuple):
+    record: np.ndarray
+    counts: np.ndarray
+    tolerances: tuple[float, float]
+    features: np.ndarray
+    found: np.ndarray | None
+    """For each of those features, what the search found. None if the node is a leaf whatever they hold."""
+
+
+class Placing(NamedTuple):
+    """A split, and the branch that it gives each row (or, as a surrogate, each unplaced row)."""
+
+    record: np.ndarray
+    routes: np.ndarray
+    n_branches: int
+    branches: np.ndarray
+    wants_surrogates: bool = False
+
+
+class Divided(NamedTuple):
+    right: float
+    fallback: float
+    counts: np.ndarray
+    weights: np.ndarray
+    """Of each child: its rows, and their weight."""
+
+
+@dataclass
+class _Family:
+    task: Task
+    n_waiting: int
+
+
+class Shard:
+    batch_size = 1
+
+    def __init__(
+        self,
+        table: Table,
+        settings: Settings,
+        n_threads: int,
+        *,
+        n_trees: int = 1,
+        columns: list[int] | None = None,
+        binned: Collection[int] | None = None,
+    ) -> None:
+        assert table.target is not None
+        self.schema, self.settings = table.schema, settings
+        features = features_of(
+            table, settings, list(range(len(table.columns))) if columns is None else columns
+        )
+        cells, n_classes = table.n_rows * max(len(features), 1), len(table.schema.target.categories)
+        self.compiled = grow.pays_to_compile(cells * n_trees)
+        self.n_threads = min(n_threads, 1 + cells // _CELLS_FOR_A_THREAD)
+        coded = code_features(
+            features,
+            table.target if n_classes else np.zeros(table.n_rows, np.int32),
+            n_classes,
+            n_threads=self.n_threads,
+            compiled=self.compiled,
+            drops_infinity=settings.uses_surrogates,
+            binned=binned,
+        )
+        self.features, self.binned = coded.features, coded.binned
+        self.whole: Segment | None = Segment(
+            coded.rows, coded.lists, table.weights, None if n_classes else table.target
+        )
+        s = blank_grower(settings, n_classes).fork(**coded.fields, n_rows=table.n_rows)
+        s.order = np.argsort(precedence(self.schema, settings)[self.features])
+        s.stands_in = (self.features < len(table.columns)).astype(np.int64)
+        s.most_values = int(s.n_values.max(initial=2))
+        s.most_children = (
+            int((s.n_values * s.is_nominal).max(initial=2)) if s.category_kind == MULTIWAY else 2
+        )
+        s.last_list, s.last_binned = s.n_lists, s.n_binned
+        self.spreads = not settings.uses_surrogates and (columns is not None or bool(s.has_gaps.any()))
+        self.scratch = [column_scratch(s) for _ in range(self.n_threads)]
+        self.lead = s.fork(**node_scratch(s), **self.scratch[0])
+        self.spare_lists: np.ndarray | None = None
+
+    def plant(self, planting: Planting) -> int:
+        """Start a tree, whose root is node 0. Returns how many rows it has."""
+        whole, sample, s = self.whole, planting.sample, self.lead
+        assert whole is not None
+        self.planting, self.in_hand, n_rows = planting, -1, len(whole.rows)
+        s.alpha, s.spares_surrogates = planting.alpha, planting.spares_surrogates
+        s.many_valued = many_valued(self.schema, self.settings, planting.weight)[self.features]
+        weights = sample if sample is not None and sample.dtype != bool else whole.weights
+        segment = Segment(
+            whole.rows if planting.is_last else whole.rows.copy(),
+            whole.lists if planting.is_last else self._copy_lists(whole.lists),
+            np.array(weights) if weights is not None else np.empty(n_rows) if self.spreads else None,
+            None if whole.targets is None else np.array(whole.targets),
+        )
+        if planting.is_last:
+            self.whole = self.spare_lists = None
+        job = np.zeros((1, JOB))
+        job[0, [COUNT, TOP, PLAIN, BOUND]] = n_rows, n_rows, weights is None, np.inf
+        if sample is not None:
+            job[0, COUNT] = self._keep_rows(segment, sample != 0, weights is None)
+        self.firsts, self.families = [0], {0: _Family(Task(segment, job), 1)}
+        self.taken: dict[int, Task] = {}
+        return int(job[0, COUNT])
+
+    def steers(self, count: int, weight: float, depth: int) -> bool:
+        """Whether a node is so much of the work that the threads should share it."""
+        is_large = count * len(self.features) >= _CELLS_WORTH_SHARING
+        return is_large and weight * self.n_threads > 1.2 * self.planting.weight
+
+    def score(self, nodes: list[int]) -> list[Opened]:
+        results = []
+        for node in nodes:
+            is_leaf = self.take_up(node)
+            if not is_leaf:
+                self._by_columns(growing.SCORE_COLUMNS)
+                self.is_scored = True
+            results.append(self.opened(is_leaf))
+        return results
+
+    def opened(self, is_leaf: bool) -> Opened:
+        """The node in hand, as scored so far."""
+        s = self.lead
+        found = None if is_leaf else s.found.reshape(-1, FOUND).copy()
+        tolerances = s.tolerance, s.relative_tolerance
+        return Opened(s.nodes[0].copy(), s.counts[: s.n_counts].copy(), tolerances, self.features, found)
+
+    def describe(self, choices: list[tuple[int, int, np.ndarray]]) -> list[Placing]:
+        """For each (node, feature, what was found in it), the split and each row's branch."""
+        results, s = [], self.lead
+        for node, feature, found in choices:
+            self.take_up(node)
+            s.column = self._column_of(feature)
+            if s.is_nominal[s.column] and not self.is_scored:
+                self.run(growing.SCORE_ONE)
+            s.found.reshape(-1, FOUND)[s.column] = found
+            s.n_splits = s.n_routes = 0
+            wants_surrogates = bool(self.run(growing.DESCRIBE))
+            results.append(self._placing(0, s.n_branches, s.branches[: s.count].copy(), wants_surrogates))
+        return results
+
+    def stand_ins(self, splits: list[tuple[int, int, np.ndarray]]) -> list[list[Placing]]:
+        """For each (node, feature, branches), the best surrogates among this shard's columns."""
+        results, s = [], self.lead
+        for node, feature, branches in splits:
+            self._weigh(node, 2, branches)
+            s.column, s.n_splits, s.n_routes = self._column_of(feature), 0, 0
+            self._by_columns(growing.SCORE_SURROGATES)
+            unplaced, surrogates = np.flatnonzero(branches == UNPLACED) if s.group_sizes[UNPLACED] else [], []
+            for s.n_splits in range(1, 1 + self.run(growing.ADD_SURROGATES)):
+                if len(unplaced):
+                    self.run(growing.PLACE_BY_SPLIT)
+                surrogates.append(self._placing(s.n_splits - 1, 2, s.branches[unplaced].astype(np.int8)))
+                s.branches[unplaced] = UNPLACED
+            results.append(surrogates)
+        return results
+
+    def divide(self, splits: list[tuple[int, int, np.ndarray, np.ndarray | None, int]]) -> list[Divided]:
+        """For each (node, number of branches, branches, those that surrogates gave, first child), split it."""
+        results, s = [], self.lead
+        for node, n_branches, branches, stood_in, first_child in splits:
+            self._weigh(node, n_branches, branches)
+            if stood_in is not None:
+                s.branches[: s.count][branches == UNPLACED] = stood_in
+            s.n_jobs, s.n_nodes = 0, first_child
+            self._move(s)
+            jobs = s.jobs[:n_branches][np.argsort(s.jobs[:n_branches, JOB_NODE])]
+            task = Task(self.taken.pop(node).segment, jobs)
+            self.firsts.append(first_child)
+            self.families[first_child] = _Family(task, n_branches)
+            weights = s.group_weights[:n_branches] + jobs[:, SHARE] * s.group_weights[n_branches]
+            results.append(Divided(s.nodes[0, RIGHT], s.nodes[0, FALLBACK], task.sizes, weights))
+        return results
+
+    def drop(self, nodes: list[int]) -> None:
+        for node in nodes:
+            del self.taken[node]
+
+    def finish(self, nodes: list[int]) -> list[Subtrees]:
+        """Grow the whole subtree of each of these nodes, which is all that remains of the tree."""
+        siblings: dict[int, list[int]] = {}
+        for node in nodes:
+            first = self.firsts[bisect_right(self.firsts, node) - 1]
+            siblings.setdefault(first, []).append(node - first)
+        tasks = []
+        for first, branches in siblings.items():
+            family = self.families.pop(first).task
+            chosen = Task(family.segment, family.jobs[branches])
+            jobs = chosen.jobs[np.argsort(-chosen.sizes, kind="stable")]
+            n_tasks = min(self.n_threads, len(jobs))
+            tasks += [Task(family.segment, jobs[turn::n_tasks]) for turn in range(n_tasks)]
+            del family, chosen
+        s = self.lead.fork(n_nodes=0, n_splits=0, n_counts=0, n_routes=0, n_jobs=0)
+        Segment(self.features, self.features, None, None).hand_to(self.lead)
+        growers = [s.fork(**node_scratch(s), **scratch) for scratch in self.scratch]
+        crew = Crew(growers, self.spreads, self.compiled, self.planting.activity)
+        subtrees = crew.finish(tasks, self.planting.weight)
+        for records in subtrees.records:
+            records.splits[:, COLUMN] = self.features[records.splits[:, COLUMN].astype(np.int64)]
+        return [subtrees]
+
+    def task_of(self, node: int) -> Task:
+        """A node's job, with its gap rows (if it has a share of any) in a segment of its own."""
+        if node not in self.taken:
+            first = self.firsts[bisect_right(self.firsts, node) - 1]
+            family = self.families[first]
+            task = replace(family.task, jobs=family.task.jobs[[node - first]])
+            self.taken[node] = task.detached(1.0) if task.jobs[0, GAP_COUNT] else task
+            family.n_waiting -= 1
+            if not family.n_waiting:
+                del self.families[first]
+        return self.taken[node]
+
+    def take_up(self, node: int) -> bool:
+        """Make a node the one in hand. Returns whether it is a leaf whatever its columns hold."""
+        s = self.lead
+        if node != self.in_hand:
+            task = self.task_of(node)
+            task.segment.hand_to(s)
+            s.job[:], s.job[JOB_NODE] = task.jobs[0], 0
+            s.n_nodes = s.n_splits = s.n_counts = s.n_routes = s.n_jobs = 0
+            make_room(s, 1)
+            self.is_leaf = bool(self.run(growing.OPEN))
+            task.jobs[0, [START, COUNT, GAP_COUNT, PLAIN]] = s.start, s.count, 0, s.plain
+            self.in_hand, self.is_scored, self.is_weighed = node, False, False
+        return self.is_leaf
+
+    def rows_in_hand(self) -> tuple[np.ndarray, np.ndarray]:
+        """By place: each row's position in the table, and its weight."""
+        s = self.lead
+        stretch = slice(s.start, s.start + s.count)
+        return s.rows[stretch] >> s.label_bits, np.ones(s.count) if s.plain else s.weights[stretch].copy()
+
+    def run(self, task: int, s: Grower | None = None) -> int:
+        s = s or self.lead
+        s.task = task
+        return grow(s, self.compiled)
+
+    def _column_of(self, feature: int) -> int:
+        found = np.flatnonzero(self.features == feature)
+        return int(found[0]) if len(found) else -1
+
+    def _placing(
+        self, at: int, n_branches: int, branches: np.ndarray, wants_surrogates: bool = False
+    ) -> Placing:
+        record = self.lead.splits[at].copy()
+        record[COLUMN], first = self.features[int(record[COLUMN])], int(record[FIRST_ROUTE])
+        routes = self.lead.routes[first : first + int(record[N_ROUTES])].copy()
+        return Placing(record, routes, n_branches, branches, wants_surrogates)
+
+    def _weigh(self, node: int, n_branches: int, branches: np.ndarray) -> None:
+        s = self.lead
+        self.take_up(node)
+        if not self.is_weighed:
+            if len(s.group_sizes) < n_branches + 2:
+                self._widen(n_branches)
+            s.n_branches, s.branches[: s.count] = n_branches, branches
+            self.run(growing.WEIGH)
+            self.is_weighed = True
+
+    def _widen(self, n_branches: int) -> None:
+        """Make room for a split, on another shard's column, with more branches than any here has."""
+        s = self.lead
+        s.most_children = n_branches
+        s.group_sizes, s.group_starts, s.group_weights = (np.empty(n_branches + 2, kind) for kind in "qqd")
+        for scratch in self.scratch:
+            scratch["cursors"] = np.empty(n_branches + 2, np.int64)
+        s.cursors = self.scratch[0]["cursors"]
+        s.make_room("jobs", n_branches)
+
+    def _by_columns(self, task: int, s: Grower | None = None) -> None:
+        """Do a task at the node in hand, each thread on its own columns."""
+        s = s or self.lead
+        n_parts = self.n_threads if s.count * s.n_columns >= _CELLS_FOR_A_THREAD else 1
+        shares = zip(
+            self.scratch, ranges(s.n_lists, n_parts), ranges(s.n_binned, n_parts)[::-1], strict=False
+        )
+        parts = [
+            s.fork(
+                **scratch, first_list=lists[0], last_list=lists[1], first_binned=bins[0], last_binned=bins[1]
+            )
+            for scratch, lists, bins in shares
+        ]
+        side_by_side(lambda part: self.run(task, part), parts)
+
+    def _move(self, s: Grower) -> None:
+        self.run(growing.PLAN, s)
+        if s.n_lists:
+            self._by_columns(growing.MOVE_LISTS, s)
+        self.run(growing.MOVE_ROWS, s)
+
+    def _copy_lists(self, lists: np.ndarray) -> np.ndarray:
+        copy = self.spare_lists = np.empty_like(lists) if self.spare_lists is None else self.spare_lists
+        parts = [slice(*part) for part in ranges(len(lists), self.n_threads)]
+        share_out(lambda part: np.copyto(copy[part], lists[part]), parts, self.n_threads)
+        return copy
+
+    def _keep_rows(self, segment: Segment, is_kept: np.ndarray, is_plain: bool) -> int:
+        """Move the rows that take part to the front, by splitting on that, so that the sort is shared."""
+        self.lead.n_nodes = self.lead.n_jobs = 0
+        make_room(self.lead, 1)
+        s = self.lead.fork(
+            node=0, start=0, count=len(is_kept), plain=is_plain, n_branches=2, uses_surrogates=False
+        )
+        segment.hand_to(s)
+        s.job[:], s.branches[:] = 0.0, ~is_kept
+        self.run(growing.WEIGH, s)
+        self._move(s)
+        return int(s.group_sizes[0])
