@@ -108,11 +108,13 @@ def main():
         version=4, fsType=0, fsSelection=0xC0, sTypoAscender=960, sTypoDescender=-260, sTypoLineGap=0,
         usWinAscent=1070, usWinDescent=300, sCapHeight=714, sxHeight=536,
     )  # fmt: skip
-    builder.setupPost(keepGlyphNames=False)
+    builder.setupPost(keepGlyphNames=False, underlinePosition=-100, underlineThickness=60)
     heights = {name: glyph.yMax - glyph.yMin for name, (glyph, _) in glyphs.items()}
     buildMathTable(
         builder.font,
         constants=MATH_CONSTANTS,
+        # Browsers throw away a table that says nothing of any glyph.
+        italicsCorrections={names[code]: 40 for code in spans(ITALICS) if code in names},
         vertGlyphVariants={
             name: [(size, heights[size]) for size in sizes] for name, sizes in variants.items()
         },

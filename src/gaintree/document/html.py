@@ -90,8 +90,12 @@ def _panel(document: Document) -> str:
 
 def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator[str]:
     for is_figure, run in groupby(blocks, lambda block: isinstance(block, Figure)):
-        written = "\n".join(_block(block, document, level) for block in run)
-        yield f'<div class="gallery">{written}</div>' if is_figure else written
+        members = list(run)
+        written = "\n".join(_block(block, document, level) for block in members)
+        if is_figure:
+            is_result = any(isinstance(block, Figure) and block.is_result for block in members)
+            written = f'<div class="gallery{" result" * is_result}">{written}</div>'
+        yield written
 
 
 def _block(block: Block, document: Document, level: int) -> str:
@@ -113,20 +117,20 @@ def _block(block: Block, document: Document, level: int) -> str:
             lines = "\n".join(_table_row(line, align) for line in body_rows)
             table = f"<table><thead><tr>{head}</tr></thead><tbody>\n{lines}\n</tbody></table>"
             return f'<div class="scroll{" data" * is_data}">{table}</div>'
-        case Figure(draw, _, is_result):
-            return _figure(draw(), "", is_result)
+        case Figure(draw):
+            # A chart has its own title, and needs no caption.
+            return f"<figure>{_framed(draw())}</figure>"
         case TreeFigure(model, caption, lit, lit_empty, cut):
             svg = tree_svg(
                 model, lang=document.lang, lit=lit, lit_empty=lit_empty, cut=cut, digits=document.digits
             )
-            return _figure(svg, caption, True)
+            shown = f'<div class="result">{_framed(svg)}</div>'
+            return f"<figure>{shown}<figcaption>{safe(caption)}</figcaption></figure>"
 
 
-def _figure(svg: str, caption: str, is_result: bool) -> str:
-    """A chart has its own title, and so needs no caption. Styles shrink it only while it can be read."""
-    framed = f'<div class="scroll" style="--width:{size_of(svg)[0]}px">{svg}</div>'
-    framed = f'<div class="result">{framed}</div>' if is_result else framed
-    return f"<figure>{framed}{f'<figcaption>{safe(caption)}</figcaption>' if caption else ''}</figure>"
+def _framed(svg: str) -> str:
+    """The styles shrink a picture only while it can still be read, and then let it scroll."""
+    return f'<div class="scroll" style="--width:{size_of(svg)[0]}px">{svg}</div>'
 
 
 def _equation(equation: Equation) -> str:

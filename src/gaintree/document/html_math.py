@@ -85,7 +85,7 @@ def _item(item: Formula, before: Formula | None) -> str:
 
 
 def _infix(sign: Sign) -> str:
-    return f'<mo lspace="0.26em" rspace="0.26em" stretchy="false">{safe(sign.symbol)}</mo>'
+    return f'<mo lspace="0.3em" rspace="0.3em" stretchy="false">{safe(sign.symbol)}</mo>'
 
 
 def _is_tall(formula: Formula) -> bool:

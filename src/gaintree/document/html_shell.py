@@ -22,10 +22,10 @@ _WORDS = {
     "tree": ("Tree", "决策树"),
     "table": ("Table", "数据表"),
     "hint": (
-        "Choose a node or a branch to light its rows. The keys ← and → step through the nodes.",
+        "Choose a node or a branch to light its rows. The keys ← and → step.",
         "点选结点或分支，即可点亮对应的样本。按 ← 和 → 键逐个结点演示。",
     ),
-    "lit": ("{0}: {1} of the {2} rows shown", "{0}：所列 {2} 行中的 {1} 行"),
+    "lit": ("{0} · {1} of these {2} rows", "{0} · 所列 {2} 行中的 {1} 行"),
     "search": ("Search tests, values, classes or #number", "搜索属性、取值、类别或 #编号"),
     "matches": ("{0} of {1}", "第 {0} 个，共 {1} 个"),
     "no match": ("No match", "无匹配"),

@@ -12,43 +12,41 @@ from gaintree.model.model import Model
 from gaintree.model.wording import word_condition
 from gaintree.pictures.cards import card, describe, edge_label
 from gaintree.pictures.fonts import text_width
+from gaintree.pictures.scene import MAX_NODES as STILL_NODES
 from gaintree.pictures.scene import Box, Scene, TreeOptions
-from gaintree.pictures.svg import picture, safe
+from gaintree.pictures.svg import Shape, picture, safe
 from gaintree.pictures.tree import draw_scene, thickness
 
 MAX_NODES = 5000
-_FIRST_SHOWN = 40
 _LEGEND_WIDTH = 340
 
 
 def model_page(model: Model, *, title: str | None = None, **options: Unpack[TreeOptions]) -> str:
     """`max_depth` says how much is unfolded at first, and `max_nodes` how much the page holds."""
-    most = options.get("max_nodes") or MAX_NODES
-    first = Scene(
-        model, options | {"max_nodes": most if options.get("max_depth") else min(most, _FIRST_SHOWN)}
-    )
+    most, depth = options.get("max_nodes") or MAX_NODES, options.get("max_depth")
+    still = Scene(model, options | {"max_nodes": min(most, STILL_NODES)})
     whole = Scene(model, options | {"max_nodes": most, "max_depth": None})
     lang, title = whole.lang, title or whole.title
-    unfolded = {box.node for box in first.boxes if box.children}
     data = {
         "direction": whole.direction,
-        "boxes": [_box_data(whole, box, box.node in unfolded) for box in whole.boxes],
+        "depth": depth,
+        "boxes": [_box_data(whole, box) for box in whole.boxes],
     }
-    # With no < in it, nothing in the data can end its element. The shell still finds its characters.
-    packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    # Users' text is escaped markup by now, so none of it can end the element that holds this.
+    packed = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     legend = whole.key.legend(max(_LEGEND_WIDTH, text_width(title, 20)))
     body = (
         f"<header><div><h1>{safe(title)}</h1><p>{_summary(whole)}</p></div>\n"
         f"{picture(legend, title, 2)}</header>\n"
         f"{_toolbar(lang)}\n"
-        f'<main class="stage">{draw_scene(first)}</main>\n'
+        f'<main class="stage">{draw_scene(still)}</main>\n'
         f'<footer hidden><output id="path">{word("keys", lang)}</output></footer>\n'
         f'<script type="application/json" id="tree">{packed}</script>'
     )
     return page(title, lang, body, ["model"], "model")
 
 
-def _box_data(scene: Scene, box: Box, is_unfolded: bool) -> dict[str, Any]:
+def _box_data(scene: Scene, box: Box) -> dict[str, Any]:
     body, caption, condition = card(scene, box), edge_label(box, "middle"), box.edge
     if box.parent >= 0:
         condition = f"{scene.boxes[box.parent].title} {box.edge}"
@@ -57,15 +55,21 @@ def _box_data(scene: Scene, box: Box, is_unfolded: bool) -> dict[str, Any]:
     return {
         "parent": box.parent,
         "number": box.number,
-        "card": [body.markup, round(body.width, 1), round(body.height, 1)],
-        "label": [caption.markup, round(caption.width, 1), round(caption.height, 1)],
+        "card": _shape_data(body),
+        "label": _shape_data(caption),
         "thickness": round(thickness(scene, box), 1),
+        "weight": box.tally.weight,
         "title": safe(box.title),
         "condition": safe(condition),
         "description": safe(describe(scene, box)),
-        "open": is_unfolded,
+        "edge": safe(box.edge),
         "lit": box.is_lit,
     }
+
+
+def _shape_data(shape: Shape) -> tuple[str, float, float]:
+    # Only attributes have bare quotes, and single ones need no backslash in JSON.
+    return shape.markup.replace('"', "'"), round(shape.width, 1), round(shape.height, 1)
 
 
 def _summary(scene: Scene) -> str:

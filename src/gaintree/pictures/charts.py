@@ -33,13 +33,12 @@ def split_picture(
     caption: str = "",
     chosen: bool = False,
     lang: str = "en",
+    digits: int = 3,
 ) -> str:
     """A candidate split as a stump: each branch with its counts, and a bar as long as it has rows."""
     assert score.split is not None
-    key, name = (
-        Key(schema.target, [score.node, *score.branches], lang),
-        schema.columns[score.split.column].name,
-    )
+    key = Key(schema.target, [score.node, *score.branches], lang, digits)
+    name = schema.columns[score.split.column].name
     branches = list(zip(score.split.conditions(), score.branches, strict=True))
     heaviest = sorted(range(len(branches)), key=lambda at: -branches[at][1].weight)[:_MAX_BRANCHES]
     most = max(score.missing_weight, branches[heaviest[0]][1].weight) or 1.0
@@ -146,7 +145,7 @@ def error_curve(
     title: str | None = None,
     lang: str = "en",
 ) -> str:
-    """Errors against the number of leaves. A spread is drawn as a band, and the last series is marked."""
+    """Errors against the number of leaves. A spread is drawn as a band, and the first series is marked."""
     order = np.argsort(sizes, kind="stable")
     xs = np.asarray(sizes, float)[order]
     series = {name: np.asarray(values, float)[order] for name, values in errors.items()}
@@ -155,14 +154,14 @@ def error_curve(
     plot = Plot(Axis.of_sizes(xs), Axis.of_numbers(tops, from_zero=True), 480, 240)
     entries = []
     for at, (name, values) in enumerate(series.items()):
-        colour, dashes = class_colour(at), _DASHES_OF_SERIES[(len(series) - 1 - at) % len(_DASHES_OF_SERIES)]
+        colour, dashes = class_colour(at), _DASHES_OF_SERIES[at % len(_DASHES_OF_SERIES)]
         if name in margins:
             plot.band(xs, values - margins[name], values + margins[name], colour)
         plot.line(xs, values, colour, dots=len(xs) <= _MAX_DOTS, dashes=dashes)
         sample = Shape(stroke("M0 7.5H22", colour, 2, stroke_dasharray=dashes), 22, 12)
         entries.append(beside([sample, label(name, SMALL)], 5))
     if chosen is not None:
-        plot.mark(sizes[chosen], [*errors.values()][-1][chosen])
+        plot.mark(sizes[chosen], next(iter(errors.values()))[chosen])
         entries.append(_marked(say("chosen", lang, word_count(sizes[chosen], "leaf", lang))))
     title = title or say("error", lang)
     return picture(plot.draw(title, say("leaves", lang), entries), title)

@@ -11,12 +11,11 @@ import numpy as np
 from gaintree.errors import GaintreeError
 from gaintree.language import choose_language, word_count
 from gaintree.learning.scores import Tally
-from gaintree.model.amounts import word_mean
 from gaintree.model.folding import fold, leaves_below
 from gaintree.model.model import Branch, Model
 from gaintree.model.splits import SplitKind
 from gaintree.pictures.tallies import Key
-from gaintree.pictures.words import say, word_branch, word_number
+from gaintree.pictures.words import say, word_answer, word_branch, word_number
 
 MAX_NODES = 100
 
@@ -69,7 +68,7 @@ class Scene:
         self.lang = choose_language(model.schema, options.get("lang"))
         self.direction = options.get("direction")
         self.title = say("tree", self.lang, model.schema.target.name)
-        self._digits = 3 if (digits := options.get("digits")) is None else digits
+        self._digits = options.get("digits")
         self._lit, self._cut = set(options.get("lit", ())), set(options.get("cut", ()))
         self._lit_empty = options.get("lit_empty")
         self._leaves = leaves_below(model)
@@ -88,7 +87,7 @@ class Scene:
                 child.is_pruned = box.is_pruned or box.node in self._cut
                 box.children.append(len(self.boxes))
                 self.boxes.append(child)
-        self.key = Key(model.schema.target, [box.tally for box in self.boxes], self.lang)
+        self.key = Key(model.schema.target, [box.tally for box in self.boxes], self.lang, self._digits)
         self.has_path = any(box.is_lit for box in self.boxes)
 
     def share(self, box: Box) -> float:
@@ -140,7 +139,7 @@ class Scene:
 
     def _answer(self, node: int) -> str:
         answer = self.model.answer(node)
-        return word_mean(float(answer)) if self.model.schema.is_regression else str(answer)
+        return word_answer(float(answer), self._digits) if self.model.schema.is_regression else str(answer)
 
 
 def _check(options: TreeOptions) -> None:

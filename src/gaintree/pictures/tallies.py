@@ -8,7 +8,7 @@ from gaintree.learning.scores import Tally
 from gaintree.model.amounts import word_mean, word_weight
 from gaintree.pictures.colours import ACCENT, FAINT, INK, LINE, MUTED, PAPER, class_colour, mix
 from gaintree.pictures.svg import Shape, beside, element, flow, label, rectangle
-from gaintree.pictures.words import say
+from gaintree.pictures.words import say, word_answer
 from gaintree.table.schema import Column
 
 SMALL = 11.5
@@ -20,8 +20,8 @@ _MAX_IN_LEGEND = 60
 class Key:
     """The colours and the scale that all the tallies of one picture share."""
 
-    def __init__(self, target: Column, tallies: Sequence[Tally], lang: str) -> None:
-        self.target, self.lang = target, lang
+    def __init__(self, target: Column, tallies: Sequence[Tally], lang: str, digits: int | None) -> None:
+        self.target, self.lang, self._digits = target, lang, digits
         self.is_regression = target.kind != "category"
         self._whole = tallies[0]
         occupied = [tally for tally in tallies if tally.weight]
@@ -51,7 +51,7 @@ class Key:
         if self.is_regression:
             rows = word_count(tally.weight, "row", self.lang)
             spread = say("spread", self.lang, word_mean(float(f"{_deviation(tally):.3g}")))
-            mean = [say("mean", self.lang, word_mean(tally.mean))] if with_mean else []
+            mean = [say("mean", self.lang, word_answer(tally.mean, self._digits))] if with_mean else []
             text = " ".join(mean + [spread] * bool(tally.squared_error))
             return [(None, phrase) for phrase in (text, rows) if phrase]
         codes, rest = _present(tally), []

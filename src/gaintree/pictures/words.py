@@ -1,6 +1,6 @@
 """The words and numbers of the pictures."""
 
-from gaintree.model.amounts import word_weight
+from gaintree.model.amounts import word_mean, word_weight
 from gaintree.model.splits import Condition, SplitKind
 from gaintree.model.wording import condition_parts
 from gaintree.rounding import rounded
@@ -38,11 +38,17 @@ def say(key: str, lang: str, *values: object) -> str:
     return _WORDS[key][lang == "zh"].format(*values)
 
 
-def word_number(value: float, digits: int) -> str:
+def word_number(value: float, digits: int | None) -> str:
     """Rounded as the working rounds it, unless that would show nothing of it, or too much."""
+    digits = 3 if digits is None else digits
     if value and not 10.0**-digits / 2 <= abs(value) < 1e15 and abs(value) > 1e-300:
         return f"{value:.3g}".replace("-", "−")
     return rounded(value, digits).replace("-", "−")
+
+
+def word_answer(mean: float, digits: int | None) -> str:
+    """A mean: as the working gives it if digits are asked for, and else as the rules do."""
+    return word_mean(mean) if digits is None else word_number(mean, digits)
 
 
 def word_branch(schema: Schema, condition: Condition, kind: SplitKind, lang: str) -> str:

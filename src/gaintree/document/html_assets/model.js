@@ -1,14 +1,15 @@
 // Folds, zooms and searches a fitted tree. The cards come drawn; this only places the unfolded ones.
 "use strict";
 const one = (selector) => document.querySelector(selector);
-const { boxes, direction } = JSON.parse(one("#tree").textContent);
+const { boxes, direction, depth } = JSON.parse(one("#tree").textContent);
 const stage = one(".stage");
 const svg = one(".stage svg");
 const [MARGIN, GAP, BEND, STUB] = [24, 12, 52, 7];
+const [SMALL_TREE, READABLE] = [30, 0.72];
 const plain = (markup) => Object.assign(document.createElement("textarea"), { innerHTML: markup }).value;
 
 boxes.forEach((box, id) => {
-  Object.assign(box, { id, children: [], parent: boxes[box.parent] });
+  Object.assign(box, { id, open: false, children: [], parent: boxes[box.parent] });
   box.depth = box.parent ? box.parent.depth + 1 : 0;
   box.parent?.children.push(box);
 });
@@ -156,24 +157,42 @@ function showMatch(at) {
 
 function search() {
   const query = one("#search").value.trim().toLowerCase();
-  const isFound = (box) => {
-    box.words ??= plain(`${box.title}\n${box.condition}`).toLowerCase();
-    return /^#\d+$/.test(query) ? `#${box.number}` === query : box.words.includes(query);
-  };
-  matches = query ? boxes.filter(isFound) : [];
+  const holding = (field) => boxes.filter((box) => field(box).includes(query));
+  for (const box of boxes) {
+    box.own ??= plain(`${box.title}\n${box.edge}`).toLowerCase();
+    box.whole ??= plain(box.condition).toLowerCase();
+  }
+  if (/^#\d+$/.test(query)) matches = boxes.filter((box) => `#${box.number}` === query);
+  else matches = query ? holding((box) => box.own) : [];
+  // An attribute's name alone finds its tests, and with a sign or a value it finds their branches.
+  if (query && !matches.length) matches = holding((box) => box.whole);
   showMatch(0);
 }
 
-function begin() {
+// A small tree whole; a large one from its heaviest nodes, while it can still be read in the window.
+function unfoldAtFirst(downwards) {
+  isDown = downwards;
+  const deepest = depth ?? (boxes.length <= SMALL_TREE ? Infinity : 1);
+  for (const box of boxes) box.open = box.children.length > 0 && (box.depth < deepest || box.lit);
   layOut();
-  const downwards = fitting();
-  if (!direction && downwards < 0.75) {
-    isDown = false;
+  const tried = new Set();
+  while (depth === null && tried.size < SMALL_TREE) {
+    const folded = shown.filter((box) => box.children.length && !box.open && !tried.has(box));
+    const [heaviest] = folded.sort((first, second) => second.weight - first.weight);
+    if (!heaviest) break;
+    tried.add(heaviest);
+    heaviest.open = true;
     layOut();
-    isDown = size[0] * downwards > stage.offsetWidth;
+    heaviest.open = fitting() >= READABLE || shown.length <= 7;
+    layOut();
   }
+  return shown.length * Math.min(fitting(), READABLE);
+}
+
+function begin() {
+  unfoldAtFirst(direction ? direction === "down" : unfoldAtFirst(true) >= 0.85 * unfoldAtFirst(false));
   draw();
-  zoomTo(Math.max(fitting(), 0.75));
+  zoomTo(Math.max(fitting(), READABLE));
   elementOf(current ?? boxes[0]).scrollIntoView({ block: "center", inline: "center" });
 }
 

@@ -57,8 +57,9 @@ function showFirstLitRow() {
 }
 
 function pickBranch(row) {
-  const heading = one("h2, h3, h4", row.closest("section") ?? document)?.innerText ?? "";
-  lightRows(row, `${heading} › ${row.cells[0].innerText}`);
+  const section = row.closest("article > section");
+  if (section) enter(section);
+  lightRows(row, [section && one("h2", section).innerText, row.cells[0].innerText].filter(Boolean).join(" › "));
   row.classList.add("picked");
   if (panel && dataTable) openTab("table");
 }
@@ -69,7 +70,7 @@ function isDecided(node) {
   const at = stepOf.get(node) ?? steps.length - 0.5;
   if (!isPractice()) return step < 0 || at <= step;
   if (at !== step) return at < step;
-  return !one(".result:not(.shown)", all('[data-role="choice"]', steps[at]).pop() ?? steps[at]);
+  return !one("p > .result:not(.shown)", all('[data-role="choice"]', steps[at]).pop() ?? steps[at]);
 }
 
 function drawGrowth() {
@@ -106,10 +107,10 @@ function wireTree() {
   const svg = one(".growth svg");
   svg.setAttribute("role", "group");
   for (const part of all(".node, .edge", svg)) {
-    const { node, parent } = part.dataset;
+    const { node } = part.dataset;
     const choose = () => {
       if (stepOf.has(node)) goToStep(stepOf.get(node));
-      else if (node === undefined) lightRows(part, one(`.node[data-node="${parent}"] .answer`, svg).textContent + " › " + part.textContent);
+      else if (node === undefined) lightRows(part, one("text", part).textContent);
     };
     if (part.matches(".edge")) part.addEventListener("click", choose);
     else if (stepOf.has(node)) {
@@ -151,6 +152,7 @@ function enter(section) {
   const at = steps.includes(section) ? steps.indexOf(section) : isPast ? steps.length : -1;
   if (at === step || !one("#step")) return;
   step = at;
+  steps.forEach((other, place) => other.classList.toggle("ahead", place > Math.max(step, 0)));
   for (const [output, words] of startingWords) output.textContent = words;
   if (steps[step]) say(one("#step"), step + 1, steps.length);
   one("#previous").setAttribute("aria-disabled", step < 0);
@@ -222,7 +224,10 @@ for (const result of all(".result")) {
   onChoose(result, (event) => {
     if (result.matches(".shown")) return;
     event.stopPropagation();
-    reveal([result, ...all(".result", result)]);
+    // The last word of a choice leaves nothing in it worth hiding.
+    const choice = result.closest('[data-role="choice"]');
+    const isVerdict = choice && result === all("p > .result", choice).pop();
+    reveal([result, ...all(".result", isVerdict ? choice : result)]);
   });
   mask(result, false);
 }

@@ -1,0 +1,203 @@
+"""A worked solution's page, driven in a browser."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from browsing import DESKTOP, PHONE, boxes, is_inside, visit  # noqa: F401
+from drawn_trees import MARKUP, markup_table, noisy_table
+from gaintree.document import html
+from gaintree.working.calculator import entropy, measure
+from gaintree.working.solution import solve
+from places import CASES, TEXTBOOK, require
+
+
+@pytest.fixture(scope="module")
+def tennis():
+    return html.render(solve(TEXTBOOK / "tennis.csv").document)
+
+
+def lit_days(page):
+    return page.locator(".rows tr.lit td:first-child").all_text_contents()
+
+
+def grown(page):
+    """The number and the visible title of each node in the panel's tree."""
+    return page.evaluate(
+        """[...document.querySelectorAll('.growth .node')]
+        .map((node) => [...node.querySelectorAll('text')].filter((text) => getComputedStyle(text).visibility == 'visible'))
+        .filter((texts) => texts.length).map((texts) => texts[0].textContent + ' ' + texts[1].textContent)"""
+    )
+
+
+def top_of(page, selector):
+    return page.locator(selector).first.bounding_box()["y"]
+
+
+def test_stepping_grows_the_tree_and_lights_each_nodes_rows(visit, tennis):
+    with visit(tennis) as page:
+        assert (len(grown(page)), lit_days(page)) == (8, [])
+        page.get_by_label("Next node").click()
+        assert grown(page) == ["1 Outlook", "2 ?", "3 ?", "4 ?"]
+        assert len(lit_days(page)) == 14
+        page.keyboard.press("ArrowRight")
+        assert grown(page) == ["1 Outlook", "2 Humidity", "3 ?", "4 ?", "5 ?", "6 ?"]
+        assert lit_days(page) == ["D1", "D2", "D8", "D9", "D11"]
+        assert 49 <= top_of(page, 'section[data-node="1"] h2') < 100
+        page.keyboard.press("ArrowLeft")
+        assert page.inner_text("#step") == "Node 1 of 8"
+        for _ in range(10):
+            page.keyboard.press("ArrowRight")
+        assert len(grown(page)) == 8
+        assert not [node for node in grown(page) if "?" in node]
+
+
+def test_choosing_a_node_or_an_edge_of_the_tree_goes_to_its_working(visit, tennis):
+    with visit(tennis) as page:
+        page.click('.growth .node[data-node="3"]')
+        assert lit_days(page) == ["D4", "D5", "D6", "D10", "D14"]
+        assert 49 <= top_of(page, 'section[data-node="3"] h2') < 100
+        page.locator(".growth .edge text", has_text="Strong").click()
+        assert lit_days(page) == ["D6", "D14"]
+        page.focus('.growth .node[data-node="2"]')
+        page.keyboard.press("Enter")
+        assert lit_days(page) == ["D3", "D7", "D12", "D13"]
+
+
+def test_choosing_a_branch_of_a_candidate_lights_its_rows(visit, tennis):
+    with visit(tennis) as page:
+        page.get_by_label("Next node").click()
+        page.locator('section[data-node="0"] tr[tabindex]', has_text="Cool").click()
+        assert lit_days(page) == ["D5", "D6", "D7", "D9"]
+        page.locator('section[data-node="0"] tr[tabindex]', has_text="Hot").press("Enter")
+        assert lit_days(page) == ["D1", "D2", "D3", "D13"]
+
+
+def test_the_panel_follows_the_reader_who_scrolls(visit, tennis):
+    with visit(tennis) as page:
+        page.evaluate("document.querySelector('section[data-node=\"3\"]').scrollIntoView()")
+        page.wait_for_selector('.growth .current[data-node="3"]')
+        assert page.inner_text("#step") == "Node 4 of 8"
+
+
+def test_practice_hides_each_result_until_it_is_asked_for(visit, tennis):
+    with visit(tennis) as page:
+        root = page.locator('section[data-node="0"]')
+        assert "0.247" in root.inner_text()
+        page.get_by_label("Next node").click()
+        page.get_by_role("button", name="Practice").click()
+        assert "0.247" not in page.inner_text("body")
+        assert grown(page) == ["1 ?"]
+        assert "Outlook = Sunny" not in root.locator('[data-role="choice"]').inner_text()
+        winner = root.locator(".best td").first
+        assert winner.evaluate("(cell) => getComputedStyle(cell).fontWeight") == "400"
+        gain = root.locator(".equation .result", has_text="0.247")
+        gain.press("Enter")
+        assert "0.247" in gain.inner_text()
+        assert "0.152" not in root.inner_text()
+        root.get_by_role("button", name="Show all answers here").click()
+        assert "0.152" in root.inner_text()
+        assert grown(page)[0] == "1 Outlook"
+
+
+@pytest.mark.parametrize("table", [TEXTBOOK / "watermelon3.csv", noisy_table(0, 12)], ids=["book", "long"])
+def test_on_a_phone_nothing_runs_off_the_side_or_hides_under_the_panel(visit, table):
+    with visit(html.render(solve(table).document), PHONE, has_touch=True) as page:
+        page.tap("#next")
+        page.tap("#next")
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        assert top_of(page, 'section[data-node="1"] h2') >= boxes(page, ".panel")[0][4]
+        assert all(
+            is_inside(control, boxes(page, ".toolbar")[0]) for control in boxes(page, "#next, #practice")
+        )
+        page.tap("#table")
+        assert page.locator(".rows tr.lit").first.is_visible()
+
+
+def test_the_page_reads_whole_without_its_script(visit, tennis):
+    with visit(re.sub("<script>.*</script>", "", tennis, flags=re.DOTALL)) as page:
+        assert "0.247" in page.inner_text("main")
+        assert page.locator("button:visible").count() == 0
+
+
+def test_it_prints_every_node_and_no_controls(visit, tennis):
+    require(shutil.which("pdftotext"), "pdftotext is not on the PATH")
+    with visit(tennis) as page:
+        page.click("#next")
+        printed = subprocess.run(
+            ["pdftotext", "-", "-"], input=page.pdf(), capture_output=True, check=True
+        ).stdout
+    assert all(f"Node {number}".encode() in printed for number in range(1, 9))
+    assert b"0.247" in printed
+    assert b"Practice" not in printed
+
+
+def test_fractions_and_subscripts_are_set_as_maths(visit):
+    with visit(html.render(entropy([9, 5]).document)) as page:
+        top, bottom = boxes(page, "mfrac > mn")[:2]
+        assert (top[0], bottom[0]) == ("9", "14")
+        # A browser that refuses the font's table of maths leaves no room for the bar.
+        assert bottom[2] - top[4] > 3
+        log, base = boxes(page, "msub:has(> mn) > *")[:2]
+        assert (log[0], base[0]) == ("log", "2")
+
+
+def test_a_page_with_no_tree_has_practice_but_no_stepping(visit):
+    with visit(html.render(measure(TEXTBOOK / "tennis.csv").document)) as page:
+        assert page.locator("#next, .panel").count() == 0
+        page.click("#practice")
+        assert "0.247" not in page.inner_text("main")
+
+
+@pytest.mark.parametrize(
+    ("table", "names"),
+    [
+        (
+            CASES / "punctuation.csv",
+            ['R&D <team> "A"', "St John's, east", '12" pipe', "C:\\new", "a&b", "<none>"],
+        ),
+        (CASES / "chinese.csv", ["土壤", "沙土", "黏土", "是", "否"]),
+        (markup_table(), MARKUP),
+    ],
+    ids=["punctuation", "chinese", "markup"],
+)
+def test_names_come_through_whole_and_stay_text(visit, table, names):
+    with visit(html.render(solve(table).document)) as page:
+        page.click("#next")
+        page.locator("section[data-node] tr[tabindex]").first.click()
+        for place in (".data :is(td, th)", ".growth text"):
+            assert set(names) <= set(page.locator(place).all_text_contents())
+        assert names[0] in page.locator("mtext").all_text_contents()
+        assert names[0] in page.inner_text("#status")
+        assert page.locator("script").count() == 1
+        assert page.locator("img, b, [onerror], [onclick]").count() == 0
+
+
+def test_a_chinese_page_has_chinese_controls_and_needs_no_installed_font(visit):
+    with visit(html.render(solve(TEXTBOOK / "watermelon2.csv").document)) as page:
+        assert (page.get_attribute("html", "lang"), page.inner_text("#practice")) == ("zh-Hans", "练习")
+        page.click("#next")
+        tools = page.context.new_cdp_session(page)
+        root = tools.send("DOM.getDocument")["root"]["nodeId"]
+        tools.send("CSS.enable")
+        first = "h1, #step, #status, [data-node='0'] :is(h2, p, mi, mo, mtext)"
+        nodes = tools.send("DOM.querySelectorAll", {"nodeId": root, "selector": first})["nodeIds"]
+        used = [tools.send("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"] for node in nodes]
+        assert {font["isCustomFont"] for fonts in used for font in fonts} == {True}
+
+
+def test_a_fragment_leaves_its_notebook_as_it_was(visit):
+    host = "<!DOCTYPE html><meta charset=utf-8><div id=host><h1>a</h1><p class=best>b <code>c</code></p>"
+    host += "<table><tr><td class=right>d</table><div class=equation><button>e</button></div></div>"
+    looks = """[document.body, ...document.querySelectorAll('#host *')].map((part) => getComputedStyle(part))
+        .map((style) => [...style].filter((name) => !/size$|height|origin/.test(name) || name == 'font-size')
+        .map((name) => style.getPropertyValue(name)).join())"""
+    fragment = html.fragment(solve(TEXTBOOK / "tennis.csv").document)
+    with visit(host, DESKTOP) as page:
+        before = page.evaluate(looks)
+        page.evaluate("(markup) => document.body.insertAdjacentHTML('beforeend', markup)", fragment)
+        assert page.evaluate(looks) == before
+        assert page.locator(".gaintree :is(script, [id])").count() == 0
+        assert "0.247" in page.inner_text(".gaintree")
