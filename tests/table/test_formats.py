@@ -116,6 +116,7 @@ def test_a_named_encoding_is_used_or_refused():
         "+------+------+-----+\n| size | pay  | y   |\n+------+------+-----+\n"
         "| big  | 1200 | no  |\n| big  | 3400 | yes |\n",
         "|size|pay|y|\n|-|-|-|\n|big|1200|no|\n|big|3400|yes|\n",
+        "Table 1. Sizes, and pay\nsize pay y\nbig 1200 no\nbig 3400 yes\n",
         "Of the thing,,Outcome\nsize,pay,y\nbig,1200,no\nbig,3400,yes\n",
         "# made by me, in May\nsize,pay,y\nbig,1200,no\nbig,3400,yes\n",
     ],
@@ -137,12 +138,14 @@ def test_a_file_with_no_header_loses_no_row():
     table = read_text("5.1,3.5,setosa\n4.9,3.0,setosa\n6.2,2.9,virginica\n")
     assert contents(table)["column 1"] == [5.1, 4.9, 6.2] and "--header" in said(table)
     assert list(contents(read_text("2019,2020,y\n4,3,a\n6,2,b\n"))) == ["2019", "2020", "y"]
+    assert read_text("A,B,C\nA,B,A\nB,A,C\n").n_rows == 2
     assert read_text("a,y\nb,n\n", header=0).n_rows == 2
     assert list(contents(read_text("a,b\nc,d\ne,f\n", header=2))) == ["c", "d"]
 
 
 def test_an_unnamed_column_does_not_make_the_header_a_title():
     assert list(contents(read_text("a,,y\np,u,no\np,v,yes\nq,u,no\n"))) == ["a", "unnamed 2", "y"]
+    assert read_text("a,b,c,\np,q,r,u\nx,s,z,v\nx,k,w,v\n").n_rows == 3
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,8 @@ _DATES = (
     r"(?P<first>\d\d)(?P<gap>[-.])(?P<second>\d\d)(?P=gap)(?P<year>\d\d)",
     rf"{_DAY}\.?[- /]?{_MONTH},?[- /]?{_YEAR}",
     rf"{_MONTH}[- ]{_DAY}(?:, ?|[- ]){_YEAR}",
+    r"(?P<year>(?:19|20)\d\d)(?:-(?=\d\d)|年(?=.*月))(?P<month>\d\d?)月?",
+    rf"{_MONTH}[- ](?P<year>(?:19|20)\d\d)",
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _TIME = (
@@ -80,7 +82,7 @@ def _midnight(text: str, order: DateOrder | None) -> int | None:
         return None
     year = fields["year"]
     if "first" not in fields:
-        month, day = fields["month"], fields["day"]
+        month, day = fields["month"], fields.get("day", "1")
     elif order == "ymd":
         year, month, day = fields["first"], fields["second"], year
     elif order == "dmy":

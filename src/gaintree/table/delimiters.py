@@ -52,7 +52,8 @@ def choose_delimiter(text: str, expected: Collection[str]) -> str:
         return SPACES
     if best_score and best[0] in lines[0]:
         return best
-    for spacing in (WIDE_GAPS, SPACES, ALIGNED):
+    is_padded = 2 * sum("  " in line for line in lines) >= len(lines)
+    for spacing in (WIDE_GAPS, SPACES, ALIGNED) if is_padded else (WIDE_GAPS, SPACES):
         if (score := _regularity(text, spacing)) > best_score:
             best, best_score = spacing, score
     return best if best_score else WHOLE_LINE

@@ -186,6 +186,8 @@ def _read_numbers(name: str, cells: dict[str, int], context: Context, is_forced:
     words = [word for word in words if not parse_number(word, ",")] if other_way else words
     if not is_forced and (any(map(is_code, cells)) or all(cell[0] in "(（" for cell in cells)):
         return None
+    if words and not is_forced and all(cell[:-1].isdigit() and cell[-1].isupper() for cell in cells):
+        return None  # Beside 1A, 2B is a seat and not two billion.
     if not _settle_words(cells, words, "numbers", is_forced):
         return None
     if not context.options.decimal and (mark := _choose_mark(cells, other_way, context)) == ",":

@@ -125,12 +125,21 @@ def _find_header(sample: dict[int, list[str]]) -> int:
     if full is None:
         return max(candidates or numbers[:1], key=lambda number: len(filled[number]))
     after = next((number for number in candidates if number > full), full)
-    if after > full + 1 and _heads_numbers(sample[after], _below(sample, after)):
-        return after  # The row before the gap was a title that happens to hold the delimiter.
+    if after > full and _is_title(sample[full], sample[after], _below(sample, after), after > full + 1):
+        return after
     above = [number for number in candidates if number < full]
-    if not above or _is_header(sample[full], _below(sample, full)):
+    if not above:
         return full
-    return max(above, key=lambda number: len(filled[number]))
+    rival, below = max(above, key=lambda number: len(filled[number])), _below(sample, full)
+    lacks_one_name = len(filled[rival]) >= max(3, len(in_use) - 1)
+    return full if (_heads_numbers if lacks_one_name else _is_header)(sample[full], below) else rival
+
+
+def _is_title(row: Row, following: Row, below: Sequence[Row], is_set_apart: bool) -> bool:
+    """Whether a full row is only a title that happens to hold the delimiter."""
+    if len(row) > len(following) and all(len(other) == len(following) for other in below):
+        return bool(row[-1]) and _is_header(following, below)
+    return is_set_apart and _heads_numbers(following, below)
 
 
 def _is_label(row: Row, width: int) -> bool:
@@ -154,16 +163,18 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _heads_numbers(row: Row, below: Sequence[Row]) -> bool:
-    columns = (
-        _column(below, at) for at, cell in enumerate(row) if not is_gap(cell, None, among_numbers=True)
-    )
-    has_numbers = any(len(column) > 2 and all(map(_is_number, column)) for column in columns)
-    return has_numbers and _is_header(row, below)
+    """Whether a row is all names, one of them over a column of numbers."""
+    if any(cell and is_gap(cell, None, among_numbers=True) for cell in row) or not _is_header(row, below):
+        return False
+    columns = (_column(below, position) for position, cell in enumerate(row) if cell)
+    return any(len(column) > 1 and all(map(_is_number, column)) for column in columns)
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
     """Whether every cell of the supposed header is just like the cells under it."""
     if not below or list(row) in ([str(n + start) for n in range(len(row))] for start in (0, 1)):
+        return False
+    if "abcdefghijklmnopqrstuvwxyz".startswith("".join(row).lower()):
         return False
     n_numbers = n_words = 0
     others = [other for other in below if other != row]

@@ -23,9 +23,10 @@ _POWERS = {"%": -2, "‰": -3, "k": 3, "K": 3, "M": 6, "B": 9, "bn": 9}
 _POWERS |= {"千": 3, "万": 4, "萬": 4, "百万": 6, "千万": 7, "亿": 8, "億": 8, "万亿": 12}
 _CURRENCY = r"(?:US|HK|NT|[ACR])?\$|[€£¥₹₩₽]|USD|EUR|GBP|CNY|RMB|JPY|CHF"
 _SAME_UNITS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "CNY": "¥", "RMB": "¥", "元": "¥", "°C": "℃"}
+_SAME_UNITS |= {unit: unit + "s" for unit in ("lb", "day", "month", "year")}
 _UNITS = (
     "元|美元|岁|歲|天|小时|分钟|秒|个月|米|厘米|公里|克|千克|公斤|斤|度|平方米|"
-    "mm|cm|m|km|mg|g|kg|lbs?|ml|mL|km/h|mph|ms|min|h|days|months|years|℃|℉|°[CF]?|㎡|m²"
+    "mm|cm|m|km|mg|g|kg|lbs?|ml|mL|km/h|mph|ms|min|h|days?|months?|years?|℃|℉|°[CF]?|㎡|m²"
 )
 _HALF_WIDTH = str.maketrans("０１２３４５６７８９．，＋－−–％＄￥￡ＫｋＭ（）’", "0123456789.,+---%$¥£KkM()'")
 _INFINITY = re.compile(r"([+-]?)(?:inf|infinity|∞)", re.IGNORECASE | re.ASCII)
