@@ -19,6 +19,7 @@ _TELLING_SHARE = 0.05
 _FALSE_ALARMS = 0.01
 """How often a table whose gaps fall at random may draw that word."""
 _MOST_COLUMNS_NAMED = 3
+_LOPSIDED_SHARE = 0.75
 
 
 class Advice(NamedTuple):
@@ -34,6 +35,10 @@ _GROW_ON = Advice(
     "属性可能要组合起来才起作用：--textbook 在增益为零时也继续划分。",
 )
 _UNPRUNED = Advice("Use --prune none to see the tree as it grew.", "用 --prune none 可查看未剪枝的树。")
+_RARE_CLASS = Advice(
+    "One class has most of the rows: --costs can make a mistake on a rare class count for more.",
+    "大多数样本属于同一类：可用 --costs 提高错分少数类的代价。",
+)
 _CURES: dict[Reason | str, Advice] = {
     Reason.PURE: Advice(
         "Check that --target names the right column.", "请检查 --target 是否指定了正确的列。"
@@ -44,14 +49,8 @@ _CURES: dict[Reason | str, Advice] = {
     Reason.MIN_LEAF: Advice("Lower --min-leaf, or use --textbook.", "请减小 --min-leaf，或使用 --textbook。"),
     Reason.NO_GAIN: _GROW_ON,
     Reason.MANY_VALUED: Advice("Use -a cart, or --textbook.", "请使用 -a cart 或 --textbook。"),
-    Reason.COLLAPSED: Advice(
-        "Make a rare class count for more with --costs, or keep every split with --textbook.",
-        "可用 --costs 提高少数类的代价，或用 --textbook 保留所有划分。",
-    ),
-    Reason.COMPLEXITY: Advice(
-        "Lower --cp, use --prune none, or make a rare class count for more with --costs.",
-        "请减小 --cp，或使用 --prune none，或用 --costs 提高少数类的代价。",
-    ),
+    Reason.COLLAPSED: Advice("Use --textbook to keep every split.", "可用 --textbook 保留所有划分。"),
+    Reason.COMPLEXITY: Advice("Lower --cp, or use --prune none.", "请减小 --cp，或使用 --prune none。"),
     "pessimistic": Advice(
         "Raise --confidence (to 0.5 at most), or use --prune none.",
         "请增大 --confidence（最大 0.5），或使用 --prune none。",
@@ -69,6 +68,9 @@ def single_leaf_notes(model: Model) -> list[Advice]:
         return []
     reason = Reason(model.nodes.reason[0])
     cure = _CURES.get(model.settings.prune if reason == Reason.PRUNED else reason, _UNPRUNED)
+    is_lopsided = model.counts.weight.max(initial=0) >= _LOPSIDED_SHARE * model.nodes.weight[0]
+    if is_lopsided and reason in (Reason.COLLAPSED, Reason.COMPLEXITY, Reason.PRUNED):
+        cure = Advice(f"{cure.english} {_RARE_CLASS.english}", cure.chinese + _RARE_CLASS.chinese)
     return [
         Advice(
             f"The tree is a single leaf because {leaf_reason(model, 0, 'en')}. {cure.english}",

@@ -1,15 +1,14 @@
 """The report of a fitted tree: what was assumed, the tree, its complexity table and its importances."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
 
-from gaintree.advice import single_leaf_notes
+from gaintree.advice import Advice, single_leaf_notes
 from gaintree.document import blocks
 from gaintree.document.blocks import Block, Bullets, Document, Paragraph, Section, TableRow, TreeFigure
 from gaintree.language import word_count
-from gaintree.model.amounts import word_share
 from gaintree.model.explanation import Explanation
 from gaintree.model.model import Model
 from gaintree.rules.rule import Rule, RuleSet
@@ -17,8 +16,8 @@ from gaintree.rules.rule import Rule, RuleSet
 _MOST_SUBTREES, _MOST_IMPORTANCES, _BAR_CELLS = 12, 10, 20
 
 _WORDS = {
-    "title": ("{algorithm} tree for {target}", "{target} 的 {algorithm} 决策树"),
-    "rules title": ("{algorithm} rules for {target}", "{target} 的 {algorithm} 规则"),
+    "title": ("{algorithm} tree for {target}", "{algorithm} 决策树：{target}"),
+    "rules title": ("{algorithm} rules for {target}", "{algorithm} 规则：{target}"),
     "textbook on": ("Textbook is on: the conventions of the books.", "教材模式已开启：按教材的约定计算。"),
     "textbook off": (
         "Textbook is off: the algorithm as it is used in practice (--textbook follows the books).",
@@ -71,19 +70,21 @@ class Remark(Protocol):
 
 def summarize(
     model: Model,
-    notes: Iterable[Remark],
+    notes: Sequence[Remark],
     rule_list: RuleSet | None,
     lang: str,
     max_lines: int | None,
     path: Explanation | Rule | None = None,
 ) -> Document:
     """`max_lines` folds the tree and shortens the tables. A row's `path` takes the place of the tables."""
-    assumed = [note.text(lang) for note in notes] + list(method_lines(model, lang, rule_list is None))
+    assumed = [note.text(lang) for note in notes if not isinstance(note, Advice)]
+    assumed += method_lines(model, lang, rule_list is None)
     parts: list[Block] = [Bullets(tuple((line,) for line in assumed))]
     if rule_list is not None:
         parts.append(_rules(rule_list, lang, max_lines))
     else:
         parts.append(_tree(model, lang, max_lines, tuple(path.nodes) if path else ()))
+    parts += [Paragraph((note.text(lang),)) for note in notes if isinstance(note, Advice)]
     if path is not None:
         lines = path.lines(lang) if isinstance(path, Explanation) else [path.text(lang)]
         parts.append(Section((_say("path", lang),), (Bullets(tuple((line,) for line in lines)),)))
@@ -177,9 +178,7 @@ def _importances(model: Model, lang: str, is_brief: bool) -> Section:
         rest = ranked[_MOST_IMPORTANCES:]
         ranked[_MOST_IMPORTANCES:] = [(_say("others", lang, n=len(rest)), sum(share for _, share in rest))]
     longest = max(share for _, share in ranked)
-    rows = (
-        _row((name, word_share(share), "█" * round(_BAR_CELLS * share / longest))) for name, share in ranked
-    )
+    rows = (_row((name, f"{share:.1%}", "█" * round(_BAR_CELLS * share / longest))) for name, share in ranked)
     header = _row(_say("importances header", lang).split("|")).cells
     return Section((_say("importances", lang),), (blocks.Table(header, tuple(rows), "lrl"),))
 

@@ -46,7 +46,7 @@ class Tree:
         model: Model,
         notes: Iterable["Remark"] = (),
         rule_list: RuleList | None = None,
-        sources: Iterable[PathLike] = (),
+        sources: Iterable[Any] = (),
     ) -> None:
         self.model = model
         """The nodes as flat arrays, with the table's `schema` and the learner's `settings`."""
@@ -54,7 +54,7 @@ class Tree:
         """What was assumed in reading the table, and any advice. Each has `.text(lang)`."""
         self.rule_list = rule_list
         self._predictor = Predictor(model, rule_list)
-        self._sources = tuple(map(os.path.abspath, sources))
+        self._sources = tuple(map(os.path.abspath, _files_of(sources)))
 
     @property
     def target(self) -> str:
@@ -134,8 +134,6 @@ class Tree:
         """A smaller tree, with no refitting: cut at complexity `cp`, or to at most so many `leaves`."""
         from gaintree.learning.complexity import cut_back
 
-        if (cp is None) == (leaves is None):
-            raise GaintreeError("To cut a tree back, give either cp or a number of leaves.")
         model = cut_back(self._predictor.tree_for("be cut back"), cp=cp, n_leaves=leaves)
         return Tree(model, self.notes, sources=self._sources)
 
@@ -171,7 +169,7 @@ class Tree:
         if format == "html":
             from gaintree.document.html_tree import model_page
 
-            return model_page(model, lang=options.get("lang"), lit=options.get("lit", ()))
+            return model_page(model, **options)
         from gaintree.pictures.output import draw_tree
 
         return draw_tree(model, format, **options)
@@ -247,23 +245,20 @@ def fit(data: Any, *, simplify: bool = False, cluster: Any = None, **options: Un
     """
     from gaintree import fitting
     from gaintree.advice import gap_notes
-    from gaintree.learning.learner import learn
 
-    sources = _files_of([data, options.get("validation")])
+    sources = data, options.get("validation")
     if cluster is not None:
         if simplify:
             raise GaintreeError("Simplifying rules needs the whole table in one place. Leave out cluster.")
         model, notes = fitting.fit_model(data, cluster=cluster, **options)
         return Tree(model, notes, sources=sources)
     problem = fitting.prepare(data, **options)
-    table, settings = problem.table, problem.settings
-    model = learn(table, settings, validation=problem.validation, folds=problem.folds, n_jobs=problem.n_jobs)
-    rule_list = None
+    table, model, rule_list = problem.table, problem.learn(), None
     if simplify:
         from gaintree.rules import simplifying
 
-        rule_list = simplifying.simplify(model, table, problem.n_jobs)
-    return Tree(model, (*table.notes, *gap_notes(table, settings)), rule_list, sources)
+        rule_list = simplifying.simplify(model, table, n_jobs=problem.n_jobs)
+    return Tree(model, (*table.notes, *gap_notes(table, model.settings)), rule_list, sources)
 
 
 def load(path: PathLike) -> Tree:

@@ -50,7 +50,7 @@ def show(
     drawing = {name: value for name, value in drawing.items() if value is not None}
     if rules and (classify or set(formats) - {"txt"}):
         raise click.UsageError("--rules prints plain text or writes .txt, and lights no row.")
-    if drawing and not set(formats) & set(PICTURES) - {"html"}:
+    if drawing and not set(formats) & set(PICTURES):
         raise click.UsageError(f"--{min(drawing).replace('_', '-')} is for pictures: add -o tree.svg.")
     tree = load(model)
     lang = choose_language(tree.model.schema, lang)

@@ -13,7 +13,7 @@ from gaintree.errors import GaintreeError
 from gaintree.model.model import Model, Reason
 from gaintree.model.splits import SplitKind
 from gaintree.settings import Settings, checked_option, resolve
-from gaintree.table.schema import Schema
+from gaintree.table.schema import MISSING, Schema
 
 _SLACK = 1e-5
 """The share by which sums of fractional rows may differ, as C4.5 drops the tiniest fractions."""
@@ -53,6 +53,8 @@ def _check_schema(schema: Schema) -> None:
     for column in (*schema.columns, schema.target):
         if len(set(column.categories)) < len(column.categories):
             raise GaintreeError(f"a category of {column.name} is repeated")
+        if not all(MISSING <= code < len(column.categories) for _, code in column.spellings):
+            raise GaintreeError(f"a spelling in {column.name} is of no category")
         if column.categories and column.kind != "category":
             raise GaintreeError(f"{column.name} is a {column.kind} with categories")
     _require(schema.is_regression or len(schema.target.categories), "the target has no classes")
