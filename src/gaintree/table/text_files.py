@@ -1,6 +1,7 @@
 """Delimited text of any size as sheets. Polars cuts long regular stretches, and `csv` all the rest."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -55,11 +56,21 @@ def utf8_chunks(
 
 def _read_lines(stream: IO[bytes]) -> bytes:
     """About a block, ending with a line, so that no character is cut and few blocks need cutting again."""
-    chunk = stream.read(BLOCK_BYTES)
-    if len(chunk) == BLOCK_BYTES:
-        chunk += stream.readline(BLOCK_BYTES)
+    is_on_disk = isinstance(stream, io.BufferedReader) and stream.seekable()
+    chunk = stream.read(_size_to_line_end(stream) if is_on_disk else BLOCK_BYTES)
+    if len(chunk) >= BLOCK_BYTES:
+        chunk += b"" if is_on_disk else stream.readline(BLOCK_BYTES)
         chunk += stream.read(len(chunk) % 2 if b"\0" in chunk[:100] else 0)  # UTF-16 comes in pairs.
     return chunk
+
+
+def _size_to_line_end(file: IO[bytes]) -> int:
+    """Looking ahead saves copying a block in order to add the end of its last line."""
+    start = file.tell()
+    file.seek(start + BLOCK_BYTES)
+    size = BLOCK_BYTES + len(file.readline(BLOCK_BYTES))
+    file.seek(start)
+    return size
 
 
 def _recoded(chunks: Iterable[bytes], source: str, encoding: str) -> Iterator[bytes]:
