@@ -53,12 +53,17 @@ def test_rows_come_in_any_form(tree):
 
 
 @pytest.mark.parametrize(
-    "classes", [["b", "a"], [7, -1], [True, False], ["01", "02"], [2**70, 0], [0.5, math.inf]]
+    "classes", [["b", "a"], [7, -1], [True, False], ["01", "02"], [2**70, 0], [0.5, 2.5]]
 )
 def test_classes_keep_their_type_through_a_file(classes, tmp_path):
     data = {"x": [1, 2] * 4, "y": classes * 4}
     gaintree.fit(data, task="classification").save(tmp_path / "model.json")
     assert repr(gaintree.load(tmp_path / "model.json").predict({"x": [1, 2]}).tolist()) == repr(classes)
+
+
+def test_a_category_that_json_cannot_write_survives():
+    tree = gaintree.fit({"x": [0.5, math.inf] * 4, "y": ["a", "b"] * 4}, categorical="x")
+    assert list(pickle.loads(pickle.dumps(tree)).predict({"x": [math.inf, 0.5]})) == ["b", "a"]
 
 
 def test_a_caller_cannot_change_the_classes(tree):

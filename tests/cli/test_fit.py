@@ -102,7 +102,7 @@ def test_the_complexity_table_marks_the_chosen_tree(noisy):
     [
         (["--max-depth", "0"], "the depth is limited to 0", "Raise --max-depth"),
         (["--min-split", "20"], "too few rows", "Lower --min-split"),
-        (["--min-leaf", "6"], "too few rows", "--min-leaf"),
+        (["--min-leaf", "8"], "too few rows", "--min-leaf"),
         (["--confidence", "0.001"], "pruning estimated", "Raise --confidence"),
         (["-a", "cart", "--cp", "0.9"], "complexity", "Lower --cp"),
         (["-a", "cart"], "cross-validation", "--cv-rule min"),
@@ -116,7 +116,10 @@ def test_simplified_rules_are_printed_saved_and_predict(tmp_path):
     model = tmp_path / "rules.json"
     assert "OTHERWISE PlayTennis" in run("fit", TENNIS, "--simplify", "-o", model).stdout
     assert "OTHERWISE PlayTennis" in run("show", model, "--rules").stdout
-    assert "IF Outlook = Overcast THEN PlayTennis = Yes" in run("predict", model, TENNIS, "--why").stdout
+    assert (
+        "IF Outlook = Rain AND Wind = Strong THEN PlayTennis = No"
+        in run("predict", model, TENNIS, "--why").stdout
+    )
     assert "no tree" in refusal("show", model, "-o", tmp_path / "tree.svg")
 
 

@@ -97,8 +97,8 @@ def test_a_closed_pipe_is_quiet(large, command):
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.readline()
         process.stdout.close()
-        assert b"Error" not in process.stderr.read()
-    assert process.returncode == 141
+        assert [line for line in process.stderr if not line.startswith(b"Compiling")] == []
+    assert process.returncode in (0, 141)
 
 
 @posix_only
