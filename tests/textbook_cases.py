@@ -48,7 +48,7 @@ def solve_tree(tree, **more):
         cuts=settings["cuts"] or None,
         categorical=settings["as_categories"] or None,
         ignore=[name for name in header if name not in wanted] or None,
-        prune=settings["pruning"],
+        prune=settings["pruning"] or "none",
         validation=TEXTBOOK / table["validation"] if table["validation"] else None,
         **more,
     )

@@ -55,7 +55,7 @@ def assert_whole(names, text):
     for name in names:
         assert squeezed.count(name.replace(" ", "")) >= 2, name
     # The names are whole inside formulas too.
-    assert f"Gain(D,{names[0].replace(' ', '')})" in squeezed.replace("𝐷", "D")
+    assert re.search(rf"Gain\([DS𝐷𝑆],{re.escape(names[0].replace(' ', ''))}\)", squeezed)
 
 
 def shown(source):

@@ -35,10 +35,10 @@ def working(data, **options):
 def test_tennis_is_written_as_formula_then_fractions_then_number():
     text = working(TENNIS)
     for line in (
-        "H(D) = −∑ₖ pₖ log₂ pₖ = −(5/14) log₂(5/14) − (9/14) log₂(9/14) ≈ 0.940",
-        "H(D | Outlook) ≈ 5/14 × 0.971 + 4/14 × 0 + 5/14 × 0.971 ≈ 0.694",
-        "Gain(D, Outlook) = H(D) − H(D | Outlook) ≈ 0.9403 − 0.6935 ≈ 0.247",
-        "D₂ has 5 rows: D1, D2, D8, D9, D11.",
+        "H(S) = −∑ₖ pₖ log₂ pₖ = −(5/14) log₂(5/14) − (9/14) log₂(9/14) ≈ 0.940",
+        "H(S | Outlook) ≈ 5/14 × 0.971 + 4/14 × 0 + 5/14 × 0.971 ≈ 0.694",
+        "Gain(S, Outlook) = H(S) − H(S | Outlook) ≈ 0.9403 − 0.6935 ≈ 0.247",
+        "S₂ has 5 rows: D1, D2, D8, D9, D11.",
         "Node 3 is a leaf because all its rows have the same class. It gives PlayTennis = Yes.",
         "IF Outlook = Rain AND Wind = Strong THEN PlayTennis = No",
         "Yes: the tree agrees with every training row.",
@@ -85,7 +85,7 @@ def test_every_option_that_the_catalogue_names_exists():
 def test_fractional_weights_are_exact_fractions():
     text = working(TEXTBOOK / "watermelon2a.csv")
     assert "ρ = 14/17" in text
-    assert "D₂ has a weight of 119/15" in text
+    assert "S₂ has a weight of 119/15" in text
     assert "8, 10 with weight 7/15" in text
 
 
@@ -178,7 +178,7 @@ def test_a_subtree_is_chosen_by_validation_or_cross_validation():
 def test_release_8_shows_its_penalty():
     text = working(TEXTBOOK / "golf.csv", algorithm="c4.5", textbook=False)
     assert (
-        re.search(r"NetGain\(D₂, humidity ≤ [\d.]+\) ≈ 0.971 − \(log₂ \d\)/5", text) or "NetGain(D," in text
+        re.search(r"NetGain\(S₂, humidity ≤ [\d.]+\) ≈ 0.971 − \(log₂ \d\)/5", text) or "NetGain(S," in text
     )
 
 

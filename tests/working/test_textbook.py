@@ -13,20 +13,22 @@ import gaintree
 
 _BEST_CUT = {"best_cut_gain": "gain", "best_cut_gini": "gini", "best_cut_squared_error": "squared_error"}
 _PRINTED_AS = {
-    "entropy": r"H\(D\)",
-    "gini": r"Gini\(D\)",
-    "mean": r"mean\(D\)",
-    "conditional_entropy": r"H\(D̃? \| {test}\)",
-    "joint_entropy": r"H\(D̃?, {test}\)",
-    "gain": r"Gain\(D, {test}\)",
-    "split_info": r"SplitInfo\(D, {test}\)",
-    "gain_ratio": r"GainRatio\(D, {test}\)",
-    "gini_index": r"GiniIndex\(D̃?, {test}\)",
-    "squared_error": r"SSE\(D(, {test})?\)",
+    "entropy": r"H\(S\)",
+    "gini": r"Gini\(S\)",
+    "mean": r"mean\(S\)",
+    "conditional_entropy": r"H\(S̃? \| {test}\??\)",
+    "joint_entropy": r"H\(S̃?, {test}\??\)",
+    "gain": r"Gain\(S, {test}\)",
+    "split_info": r"SplitInfo\(S, {test}\)",
+    "gain_ratio": r"GainRatio\(S, {test}\)",
+    "gini_index": r"GiniIndex\(S̃?, {test}\)",
+    "squared_error": r"SSE\(S(, {test})?\)",
 }
 
 
 def by_hand(value, places=3):
+    if 0 < value < 0.5 * 10**-places:
+        return float(f"{value:.2g}")  # Only zero is shown as zero.
     return float(Decimal(repr(value)).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP))
 
 
@@ -160,7 +162,7 @@ def test_the_working_of_a_tree_prints_the_files_gains(name):
         if node and any(
             a["attribute"] == fact["attribute"] and a["standing"] == "compared" for a in node["attributes"]
         ):
-            rows = "D" + "".join("₀₁₂₃₄₅₆₇₈₉"[int(digit)] for digit in str(node["node"])) * (node["node"] > 1)
+            rows = "S" + "".join("₀₁₂₃₄₅₆₇₈₉"[int(digit)] for digit in str(node["node"])) * (node["node"] > 1)
             (result,) = [
                 s[-1][1]
                 for line, s in equations(text)

@@ -46,11 +46,7 @@ def check_section(writer: Writer, model: Model, training: Check, validation: Che
     if not len(training.wrong):
         blocks.append(writer.answer(writer.words("consistent")))
     else:
-        blocks.append(
-            writer.answer(
-                writer.words("inconsistent", size=word_count(len(training.wrong), "row", writer.lang))
-            )
-        )
+        blocks.append(writer.answer(writer.words("inconsistent", size=writer.size(len(training.wrong)))))
         if writer.shows_every_row and not writer.schema.is_regression:
             blocks.append(Bullets(tuple(_mistakes(writer, model, training.wrong))))
     if validation is not None:

@@ -8,7 +8,7 @@ from gaintree.document.blocks import Equation
 from gaintree.document.formula import Formula, row
 from gaintree.learning.scores import SplitScore, Tally
 from gaintree.working.arithmetic import Numbers, Term, total, whole
-from gaintree.working.notation import MINUS, RHO, Notation, given, rows_at
+from gaintree.working.notation import MINUS, RHO, Notation, given, outcome
 
 _LOGARITHMIC = ("entropy", "conditional_entropy", "joint_entropy", "gain", "split_info")
 
@@ -74,13 +74,13 @@ class Equations:
     def of_split(self, quantity: str, score: SplitScore, number: int, test: Formula) -> Equation:
         """Any quantity of a split of the node with this number."""
         name, has_gaps = self.name, bool(score.missing_weight)
-        rows, known = rows_at(number), rows_at(number, has_gaps)
+        rows, known = self.name.rows(number), self.name.rows(number, has_gaps)
         branches = [branch for branch in score.branches if branch.weight]
         left, general = name(quantity, rows, test) if "entropy" not in quantity else rows, None
         substitute: Callable[[Numbers], Term] | None
         match quantity:
             case "conditional_entropy":
-                left = name("entropy", given(known, test))
+                left = name("entropy", given(known, outcome(test)))
                 substitute = self._unless_long(branches, self._average(score, "entropy"))
             case "gini_index":
                 left = name(quantity, known, test)
@@ -91,7 +91,7 @@ class Equations:
                     branches, lambda n: total(n.decimal(b.squared_error) for b in branches)
                 )
             case "joint_entropy":
-                left = name("entropy", known, test)
+                left = name("entropy", known, outcome(test))
                 cells = [count for branch in branches for count in branch.counts if count]
                 substitute = self._unless_long(cells, self._entropy(cells, score.known.weight))
             case "split_info":
@@ -111,13 +111,13 @@ class Equations:
         """Release 8 charges a threshold for the number of thresholds that it was picked from."""
         n_tried = whole(2 ** (penalty * score.node.weight))
         return self.numbers.equation(
-            self.name("net_gain", rows_at(number), test),
+            self.name("net_gain", self.name.rows(number), test),
             score.gain - penalty,
             lambda n: n.decimal(score.gain) - n_tried.log(2) / n.weight(score.node.weight),
         )
 
     def net_ratio(self, score: SplitScore, number: int, test: Formula, penalty: float) -> Equation:
-        rows, gain = rows_at(number), score.gain - penalty
+        rows, gain = self.name.rows(number), score.gain - penalty
         return self.numbers.equation(
             self.name("gain_ratio", rows, test),
             gain / score.split_info,

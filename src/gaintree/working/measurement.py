@@ -169,7 +169,7 @@ class Measurement(Answer):
         writer, step, (score, column) = self._writer, self._step, question
         blocks = [
             *(candidate_working(writer, step, column, self._criterion) if column else ()),
-            *split_working(writer, step, score, self._wanted()),
+            *split_working(writer, step, score, self._wanted(), is_named=True),
             split_figure(writer, score, self._compared),
         ]
         name = writer.schema.columns[column.column].name if column else writer.test(split_of(score))

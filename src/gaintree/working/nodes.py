@@ -105,7 +105,10 @@ class NodeWorking:
         wanted = [name for name in self.wanted if not (column.penalty and name == "gain_ratio")]
         blocks = [
             *candidate_working(writer, step, column, self.settings.criterion),
-            *split_working(writer, step, score, wanted),
+            # As a teacher does, name each step the first time only.
+            *split_working(
+                writer, step, score, wanted, is_named=not step.node and column is step.columns[self.shown[0]]
+            ),
         ]
         if column.penalty:
             facts = (score, self.number, writer.test_formula(split), column.penalty)

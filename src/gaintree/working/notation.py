@@ -3,7 +3,19 @@
 from dataclasses import dataclass
 
 from gaintree.document.blocks import Equation, Step
-from gaintree.document.formula import Fenced, Formula, Fraction, Number, Script, Sign, Variable, Word, row
+from gaintree.document.formula import (
+    Fenced,
+    Formula,
+    Fraction,
+    Number,
+    Row,
+    Script,
+    Sign,
+    Text,
+    Variable,
+    Word,
+    row,
+)
 from gaintree.working.arithmetic import logarithm
 
 _NAMES = {
@@ -22,17 +34,15 @@ _NAMES = {
 MINUS, PLUS, TIMES, ONE, TWO = Sign("−"), Sign("+"), Sign("×"), Number("1"), Number("2")
 RHO = Variable("ρ")
 _ATTRIBUTE, _P = Variable("a"), Script(Variable("p"), Variable("k"))
-_BRANCH = Script(Variable("D"), sup=Variable("v"))
-
-
-def rows_at(number: int = 1, known: bool = False) -> Formula:
-    """D for the root, and D with its number for another node."""
-    letter = Variable("D", tilde=known)
-    return letter if number == 1 else Script(letter, Number(str(number)))
 
 
 def given(rows: Formula, condition: Formula) -> Formula:
     return row(rows, Sign("|"), condition)
+
+
+def outcome(test: Formula) -> Formula:
+    """A test as a variable. H(S | x ≤ 4) is one branch's entropy, and H(S | x ≤ 4?) the mean of both."""
+    return row(test, Text("?")) if isinstance(test, Row) else test
 
 
 def call(function: Formula, first: Formula, *others: Formula) -> Formula:
@@ -61,22 +71,32 @@ class Notation:
         name = _NAMES[quantity][self.lang == "zh"]
         return call(Variable(name) if len(name) == 1 else Word(name), rows, *others)
 
+    def rows(self, number: int = 1, known: bool = False) -> Formula:
+        """The rows at a node: Zhou's D, or Mitchell's S. Below the root, with the node's number."""
+        letter = Variable("D" if self.lang == "zh" else "S", tilde=known)
+        return letter if number == 1 else Script(letter, Number(str(number)))
+
+    @property
+    def branch(self) -> Formula:
+        v = Variable("v")
+        return Script(self.rows(), sup=v) if self.lang == "zh" else Script(self.rows(), v)
+
     def of_node(self, quantity: str) -> Formula:
         """The general formula of a node's entropy, Gini, mean or squared error."""
         y = Script(Variable("y"), Variable("i"))
         return {
             "entropy": row(MINUS, _sum_over("k"), _P, logarithm(self.base), _P),
             "gini": row(ONE, MINUS, _sum_over("k"), Script(Variable("p"), Variable("k"), TWO)),
-            "mean": row(Fraction(ONE, size(rows_at())), _sum_over("i"), y),
+            "mean": row(Fraction(ONE, size(self.rows())), _sum_over("i"), y),
             "squared_error": row(
-                _sum_over("i"), Script(Fenced(row(y, MINUS, self("mean", rows_at()))), sup=TWO)
+                _sum_over("i"), Script(Fenced(row(y, MINUS, self("mean", self.rows()))), sup=TWO)
             ),
         }[quantity]
 
     def drop(self, quantity: str, known: Formula, test: Formula, has_gaps: bool) -> Formula:
         """The general formula of a gain, or of a drop in Gini or squared error."""
         before, after = {
-            "gain": (self("entropy", known), self("entropy", given(known, test))),
+            "gain": (self("entropy", known), self("entropy", given(known, outcome(test)))),
             "gini_gain": (self("gini", known), self("gini_index", known, test)),
             "squared_error_gain": (self("squared_error", known), self("squared_error", known, test)),
         }[quantity]
@@ -89,18 +109,20 @@ class Notation:
 
     def definition(self, quantity: str, has_gaps: bool = False) -> Equation:
         """`split_error` is the squared error of a split."""
-        rows, a = rows_at(), _ATTRIBUTE
-        share, over_branches = Fraction(size(_BRANCH), size(rows)), _sum_over("v")
+        rows, a = self.rows(), _ATTRIBUTE
+        share, over_branches = Fraction(size(self.branch), size(rows)), _sum_over("v")
         match quantity:
             case "conditional_entropy":
                 return definition(
-                    self("entropy", given(rows, a)), row(over_branches, share, self("entropy", _BRANCH))
+                    self("entropy", given(rows, a)), row(over_branches, share, self("entropy", self.branch))
                 )
             case "gini_index":
-                return definition(self(quantity, rows, a), row(over_branches, share, self("gini", _BRANCH)))
+                return definition(
+                    self(quantity, rows, a), row(over_branches, share, self("gini", self.branch))
+                )
             case "split_error":
                 return definition(
-                    self("squared_error", rows, a), row(over_branches, self("squared_error", _BRANCH))
+                    self("squared_error", rows, a), row(over_branches, self("squared_error", self.branch))
                 )
             case "split_info":
                 return definition(
@@ -110,18 +132,17 @@ class Notation:
                 return definition(self(quantity, rows, a), self.ratio(rows, a))
             case "gain" | "gini_gain" | "squared_error_gain":
                 return definition(
-                    self(quantity, rows, a), self.drop(quantity, rows_at(1, has_gaps), a, has_gaps)
+                    self(quantity, rows, a), self.drop(quantity, self.rows(1, has_gaps), a, has_gaps)
                 )
         return definition(self(quantity, rows), self.of_node(quantity))
 
-    @staticmethod
-    def legend() -> dict[str, Formula]:
+    def legend(self) -> dict[str, Formula]:
         """The symbols that the sentences beside the definitions explain."""
         return {
-            "d": rows_at(),
+            "d": self.rows(),
             "p": _P,
             "a": _ATTRIBUTE,
-            "dv": _BRANCH,
-            "known": rows_at(1, True),
+            "dv": self.branch,
+            "known": self.rows(1, True),
             "rho": RHO,
         }

@@ -31,7 +31,7 @@ def data_section(writer: Writer, remarks: Iterable[str]) -> Section:
     blocks: list[Block] = [
         writer.say(
             "table",
-            rows=word_count(table.n_rows, "row", writer.lang),
+            rows=writer.size(table.n_rows),
             attributes=word_count(len(table.columns), "attribute", writer.lang),
             target=writer.schema.target.name,
         ),
@@ -57,22 +57,27 @@ def _cell(writer: Writer, at: int, position: int) -> str:
 
 
 def method_section(writer: Writer, steps: Steps) -> Section:
-    criterion = steps.model.settings.criterion
+    words, criterion = writer.words, steps.model.settings.criterion
+    algorithm = steps.model.settings.algorithm.upper()
     has_gaps = any(
         column.best is not None and column.candidates[column.best].missing_weight
         for step in steps.nodes[:1]
         for column in step.columns
     )
+    has_numbers = any(column.kind != "category" for column in writer.schema.columns)
+    is_two_way = has_numbers or steps.model.settings.splits != "multiway"
     wanted = quantities(criterion, has_gaps)
     blocks = [
-        writer.say(f"method {criterion}", algorithm=steps.model.settings.algorithm.upper()),
-        *definitions(writer, (IMPURITY[criterion], *wanted), has_gaps),
+        Paragraph(
+            words.sentences(words(f"method {criterion}", algorithm=algorithm), words(f"defined {wanted[-1]}"))
+        ),
+        *_definitions(writer, (IMPURITY[criterion], *wanted), has_gaps, is_two_way),
         Bullets(tuple(_conventions(writer, steps, has_gaps))),
     ]
     return Section(writer.words("method title"), tuple(blocks), "method")
 
 
-def definitions(writer: Writer, wanted: Iterable[str], has_gaps: bool) -> Iterator[Block]:
+def _definitions(writer: Writer, wanted: Iterable[str], has_gaps: bool, is_two_way: bool) -> Iterator[Block]:
     """The general formulas, a node's first, and what their letters mean."""
     wanted, name = list(wanted), writer.name
     if writer.schema.is_regression:
@@ -82,6 +87,8 @@ def definitions(writer: Writer, wanted: Iterable[str], has_gaps: bool) -> Iterat
     sentences = [
         writer.words("letters numbers" if writer.schema.is_regression else "letters classes", **letters)
     ]
+    if "conditional_entropy" in wanted and is_two_way:
+        sentences.append(writer.words("question mark"))
     if has_gaps:
         key = "letters known" if writer.schema.is_regression else "letters known share"
         sentences.append(writer.words(key, **letters))

@@ -50,7 +50,9 @@ def _step(writer: Writer, steps: Steps, step: PessimisticStep) -> Iterator[Block
     words, grown, confidence = writer.words, steps.grown, steps.model.settings.confidence
     is_short = len(step.children) <= writer.most_lines
     for child, estimate in step.children if is_short else ():
-        weight, errors = float(grown.nodes.weight[child]), float(grown.nodes.risk[child])
+        # Raising can make a leaf that the grown tree never had.
+        facts = (grown.nodes.weight[child], grown.nodes.risk[child]) if child < grown.n_nodes else (0, 0)
+        weight, errors = map(float, facts)
         name = Text(words.text("node", number=child + 1))
         if is_same(estimate, estimate_errors(weight, errors, confidence)):
             yield _estimate(writer, name, weight, errors, estimate, confidence)

@@ -1,6 +1,6 @@
 """The working of some rows, of one split of them, and of the choice among an attribute's splits."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from gaintree.learning.scores import SplitScore, Tally
 from gaintree.learning.steps import ColumnStep, NodeStep
 from gaintree.model.splits import Condition, Split, SplitKind
 from gaintree.settings import Criterion
-from gaintree.working.notation import given, rows_at
+from gaintree.working.notation import given
 from gaintree.working.writer import Writer
 
 IMPURITY = {
@@ -41,27 +41,30 @@ def split_of(score: SplitScore) -> Split:
     return score.split
 
 
-def node_rows(writer: Writer, step: NodeStep, impurities: Iterable[str]) -> Iterator[Block]:
+def node_rows(writer: Writer, step: NodeStep, impurities: Sequence[str]) -> Iterator[Block]:
     """Which rows a node has, with their weights and counts, and its impurity."""
-    words, rows = writer.words, rows_at(step.node + 1)
+    words, rows = writer.words, writer.name.rows(step.node + 1)
     fields: dict = {"d": Math(rows), "size": writer.size(step.tally.weight)}
     is_weighted = bool((step.weights != 1).any())
-    if writer.shows_every_row and step.node + (len(step.rows) < writer.table.n_rows) and not is_weighted:
+    if writer.shows_every_row and len(step.rows) < writer.table.n_rows and not is_weighted:
         first = words("holds these", rows=writer.row_names(step.rows.tolist()), **fields)
     else:
         first = words("holds", **fields)
     counts = () if writer.schema.is_regression else words("counts", counts=writer.counts(step.tally))
-    yield Paragraph(words.sentences(first, counts, _weights(writer, step) if is_weighted else ()))
+    sentences = [first, counts, _weights(writer, step) if is_weighted else ()]
+    if impurities:
+        sentences.append(words(f"its {' and '.join(impurities)}"))
+    yield Paragraph(words.sentences(*sentences))
     for impurity in impurities:
         yield from _impurity(writer, step, impurity, rows, step.tally, writer.shown_rows(step.rows), True)
 
 
 def split_working(
-    writer: Writer, step: NodeStep, score: SplitScore, wanted: Sequence[str]
+    writer: Writer, step: NodeStep, score: SplitScore, wanted: Sequence[str], *, is_named: bool = False
 ) -> Iterator[Block]:
-    """The counts of each branch, each branch's impurity, and then each wanted quantity."""
+    """The counts of each branch, each branch's impurity, and then each wanted quantity, perhaps by name."""
     split, number = split_of(score), step.node + 1
-    test, known = writer.test_formula(split), rows_at(number, bool(score.missing_weight))
+    test, known = writer.test_formula(split), writer.name.rows(number, bool(score.missing_weight))
     shown = shown_branches(writer, score)
     yield _branch_table(writer, step, score, shown)
     yield from writer.left_out(len(shown), sum(bool(branch.weight) for branch in score.branches))
@@ -70,6 +73,10 @@ def split_working(
         yield writer.say("gaps", name=name, known=Math(known), size=writer.size(score.known.weight))
         yield writer.equations.known_share(score)
     for quantity in wanted:
+        if is_named:
+            is_marked = quantity == "conditional_entropy" and split.kind != SplitKind.MULTIWAY
+            mark = writer.words("question mark") if is_marked else ()
+            yield Paragraph(writer.words.sentences(mark, writer.words(f"named {quantity}")))
         if impurity := _NEEDED_FOR.get(quantity):
             if score.missing_weight:
                 rows = writer.shown_rows(step.rows, Condition(split.column, "known"))

@@ -15,7 +15,6 @@ from gaintree.learning.learner import learn_with_steps
 from gaintree.learning.steps import Forced, Steps
 from gaintree.model.explaining import explain
 from gaintree.model.explanation import Explanation
-from gaintree.model.outline import leaf_reason
 from gaintree.rules.leaves import leaf_rules
 from gaintree.table.reading import read_by_schema
 from gaintree.tree import Tree
@@ -38,11 +37,17 @@ class Solution(Answer):
     """A worked exercise. Print it, `save` it, or leave it as the last value of a notebook's cell."""
 
     def __init__(
-        self, problem: Problem, steps: Steps, writer: Writer, rows: Sequence[dict[str, Any]]
+        self,
+        problem: Problem,
+        steps: Steps,
+        writer: Writer,
+        rows: Sequence[dict[str, Any]],
+        sources: tuple[object, ...],
     ) -> None:
         self._problem, self._steps, self._writer, self._rows = problem, steps, writer, rows
         self._notes = (*problem.table.notes, *gap_notes(problem.table, problem.settings))
-        self.tree = Tree(steps.model, self._notes)
+        self.sources = sources
+        self.tree = Tree(steps.model, self._notes, sources=sources)
         """The finished tree, to predict with, draw, export or save."""
         self.classified: list[Explanation] = [self._explain(cells) for cells in rows]
         """For each row given as `classify`: its `.answer`, its `.probabilities` and its path."""
@@ -141,14 +146,12 @@ def solve(
         problem.settings,
         n_recorded=checked_count("show_nodes", show_nodes, usual, 1, MOST_NODES),
         forced=forced or None,
-        validation=problem.validation,
+        # An unpruned tree is only scored on it.
+        validation=None if problem.settings.prune == "none" else problem.validation,
         folds=problem.folds,
         n_jobs=problem.n_jobs,
     )
-    _check_forced(steps, forced)
-    solution = Solution(problem, steps, writer, rows)
-    solution.sources = (data, options.get("validation"))
-    return solution
+    return Solution(problem, steps, writer, rows, (data, options.get("validation")))
 
 
 def _cells(parser: Parser, writer: Writer, row: Row) -> dict[str, Any]:
@@ -177,15 +180,3 @@ def _forced(parser: Parser, force: str | Sequence[str] | Mapping[int, str] | Non
         test = parser.test(text)
         forced[int(number)] = test.column if test.operator is None else parser.split(test)
     return forced
-
-
-def _check_forced(steps: Steps, forced: Forced) -> None:
-    grown = steps.grown
-    for number in sorted(forced):
-        if number > grown.n_nodes:
-            raise GaintreeError(
-                f"force names node {number}, but the tree has only {grown.n_nodes}. Name one of them."
-            )
-        if grown.is_leaf(number - 1):
-            reason = leaf_reason(grown, number - 1, "en")
-            raise GaintreeError(f"force names node {number}, which is a leaf because {reason}. Name another.")

@@ -11,7 +11,7 @@ import numpy as np
 from gaintree.document.blocks import Line, Paragraph, Result
 from gaintree.document.formula import Formula, Sign, Symbol, Text, row
 from gaintree.errors import GaintreeError
-from gaintree.language import choose_language, word_count
+from gaintree.language import choose_language
 from gaintree.learning.scores import Tally
 from gaintree.model.model import Model
 from gaintree.model.outline import SCREENFUL
@@ -96,7 +96,7 @@ class Writer:
 
     def condition_formula(self, condition: Condition) -> Formula:
         name, sign, value = self._parts(condition)
-        return row(Text(name), _SIGNS[sign], Text(value)) if sign in _SIGNS else Text(f"{name} {sign}")
+        return row(Text(name), _SIGNS[sign], Text(value)) if sign in _SIGNS else row(Text(f"{name} {sign}"))
 
     def path(self, model: Model, node: int) -> str:
         conditions = map(self.condition, merge_conditions(model.path(node)))
@@ -107,9 +107,8 @@ class Writer:
 
     def size(self, weight: float) -> str:
         """14 rows, or 119/15 rows."""
-        if float(weight).is_integer():
-            return word_count(weight, "row", self.lang)
-        return self.words.text("fractional rows", weight=self.weight(weight))
+        key = "one row" if weight == 1 else "whole rows" if float(weight).is_integer() else "fractional rows"
+        return self.words.text(key, n=f"{weight:,.0f}" if key != "fractional rows" else self.weight(weight))
 
     def label(self, model: Model, node: int) -> str:
         answer = model.answer(node)
