@@ -13,6 +13,7 @@ from gaintree.model.cutting import cut, renumber
 from gaintree.model.model import Model
 from gaintree.model.predicting import choose_classes, distributions, predict, visits
 from gaintree.model.walking import Handling
+from gaintree.table.schema import Schema
 from gaintree.table.table import Table
 
 Costs = tuple[tuple[float, ...], ...] | None
@@ -21,14 +22,12 @@ _TOLERANCE = 1e-10
 """A change in loss counts only above this share of the losses compared, so that rounding decides nothing."""
 
 
-def losses(model: Model, actual: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+def losses(
+    schema: Schema, costs: Costs, actual: np.ndarray, predicted: np.ndarray | np.integer
+) -> np.ndarray:
     """For each row: 1 if it is wrong, or its cost, or its squared error."""
-    if model.schema.is_regression:
+    if schema.is_regression:
         return (actual - predicted) ** 2
-    return class_losses(model.settings.costs, actual, predicted)
-
-
-def class_losses(costs: Costs, actual: np.ndarray, predicted: np.ndarray | np.integer) -> np.ndarray:
     if costs is None:
         return (actual != predicted).astype(np.float64)
     # A class that training never saw is a mistake with no stated cost, which is 1.
@@ -38,7 +37,9 @@ def class_losses(costs: Costs, actual: np.ndarray, predicted: np.ndarray | np.in
 def validation_loss(model: Model, table: Table) -> float:
     """The weight of the model's errors on the table, their cost, or the sum of squared errors."""
     assert table.target is not None
-    return float(losses(model, table.target, predict(model, table)) @ row_weights(table))
+    return float(
+        losses(model.schema, model.settings.costs, table.target, predict(model, table)) @ row_weights(table)
+    )
 
 
 def row_weights(table: Table) -> np.ndarray:
@@ -81,7 +82,10 @@ class _Trial:
 
         whole = ~is_mixed[walk.row]
         rows, nodes = walk.row[whole], walk.node[whole]
-        lost = losses(model, self.actual[rows], model.nodes.value[nodes]) * self.weights[rows]
+        lost = (
+            losses(model.schema, model.settings.costs, self.actual[rows], model.nodes.value[nodes])
+            * self.weights[rows]
+        )
         self.as_leaf = np.bincount(nodes, lost, model.n_nodes).astype(np.float64)
         self.ending = np.bincount(nodes, lost * ends_here[whole], model.n_nodes).astype(np.float64)
 
@@ -169,7 +173,7 @@ class _Trial:
     def _judge(self, rows: np.ndarray, mixture: np.ndarray) -> np.ndarray:
         model = self.model
         predicted = mixture[:, 0] if model.schema.is_regression else choose_classes(model, mixture)
-        return losses(model, self.actual[rows], predicted) * self.weights[rows]
+        return losses(model.schema, model.settings.costs, self.actual[rows], predicted) * self.weights[rows]
 
     def _inner(self, depth: int) -> np.ndarray:
         start, end = self.model.levels[depth : depth + 2]

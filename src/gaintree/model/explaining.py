@@ -8,7 +8,7 @@ import numpy as np
 
 from gaintree.language import choose_language
 from gaintree.model.explanation import Cause, Explanation, Step, Wording
-from gaintree.model.model import Model
+from gaintree.model.model import Model, Routes, Splits
 from gaintree.model.predicting import choose_classes, end_nodes, probabilities, visits
 from gaintree.model.splits import Condition, SplitKind
 from gaintree.model.walking import Handling
@@ -53,8 +53,7 @@ def explain(model: Model, table: Table) -> Explanations:
     collector, of_row = _Collector(model), np.empty(table.n_rows, np.int64)
     troubled = np.arange(table.n_rows)
     if table.n_rows > _FIRST_ROWS:
-        # The books' walk has no surrogates, so only a row that met no trouble reaches a leaf whole.
-        ends = end_nodes(replace(model, settings=replace(model.settings, textbook=True)), table)
+        ends = end_nodes(_halting(model), table)
         is_leaf = model.nodes.n_children == 0
         is_reached = is_leaf & (np.bincount(ends, minlength=model.n_nodes) > 0)
         collector.distinct += [
@@ -68,6 +67,21 @@ def explain(model: Model, table: Table) -> Explanations:
         of_row[rows], n_visits = collector.add(table.take(rows))
         size = min(8 * size, max(1, _VISITS_AT_ONCE * len(rows) // n_visits))
     return Explanations(model, collector.distinct, of_row)
+
+
+def _halting(model: Model) -> Model:
+    """The tree with no surrogates or larger sides, so that only an untroubled row reaches a leaf whole."""
+    if not model.settings.uses_surrogates:
+        return model
+    is_primary = np.zeros(len(model.splits.column), bool)
+    is_primary[model.first_split[:-1][model.nodes.n_splits > 0]] = True
+    return replace(
+        model,
+        settings=replace(model.settings, textbook=True),
+        nodes=model.nodes._replace(n_splits=model.nodes.n_splits.clip(max=1)),
+        splits=Splits(*(array[is_primary] for array in model.splits)),
+        routes=Routes(*(array[is_primary.repeat(model.splits.n_routes)] for array in model.routes)),
+    )
 
 
 class _Collector:
@@ -117,7 +131,7 @@ class _Collector:
         )
 
     def _cells(self, table: Table, rows: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-        """What each split could not place: MISSING, a category's code, or UNSEEN less the number of a text."""
+        """What each split could not place: MISSING, a category's code, or UNSEEN less a text's number."""
         model, cells = self.model, np.full(len(rows), MISSING)
         inner = np.flatnonzero(model.nodes.n_children[nodes])
         columns = model.splits.column[model.first_split[nodes[inner]]]

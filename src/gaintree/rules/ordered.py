@@ -90,7 +90,7 @@ class RuleList(RuleSet):
     def probabilities(self, table: Table) -> np.ndarray:
         return self.distributions[self.matches(table)]
 
-    def reasons(self, table: Table, lang: str = "en") -> list[str]:
+    def reasons(self, table: Table, lang: str | None = None) -> list[str]:
         """For each row, the numbered line of the rule that decides it."""
         return np.array(self.lines(lang), object)[self.matches(table)].tolist()
 

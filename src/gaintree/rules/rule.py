@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, NamedTuple, overload
 
+from gaintree.language import choose_language
 from gaintree.model.amounts import word_mean, word_share, word_weight
 from gaintree.model.splits import Condition
 from gaintree.model.wording import word_condition
@@ -68,18 +69,18 @@ class Rule(NamedTuple):
     def is_empty_branch(self) -> bool:
         return bool(self.nodes) and not self.rows
 
-    def statement(self, lang: str = "en") -> str:
+    def statement(self, lang: str | None = None) -> str:
         """The IF and the THEN."""
         return _Writer(self.schema, lang).statement(self)
 
-    def support(self, lang: str = "en") -> str:
+    def support(self, lang: str | None = None) -> str:
         """The node's number, the rows, the coverage and the confidence."""
         return _Writer(self.schema, lang).support(self)
 
-    def text(self, lang: str = "en") -> str:
+    def text(self, lang: str | None = None) -> str:
         return _Writer(self.schema, lang).line("", self).removeprefix(". ")
 
-    def to_dict(self, lang: str = "en") -> dict[str, Any]:
+    def to_dict(self, lang: str | None = None) -> dict[str, Any]:
         """The rule as plain data for JSON, with names in place of positions and codes."""
         return {
             "text": self.statement(lang),
@@ -115,14 +116,15 @@ class RuleSet(Sequence[Rule]):
     def __iter__(self) -> Iterator[Rule]:
         return iter(self.rules)
 
-    def lines(self, lang: str = "en") -> list[str]:
+    def lines(self, lang: str | None = None) -> list[str]:
         """One numbered line for each rule."""
         return list(map(_Writer(self.schema, lang).line, range(1, len(self) + 1), self.rules))
 
-    def text(self, lang: str = "en") -> str:
+    def text(self, lang: str | None = None) -> str:
         return "\n".join(self.lines(lang))
 
-    def to_dicts(self, lang: str = "en") -> list[dict[str, Any]]:
+    def to_dicts(self, lang: str | None = None) -> list[dict[str, Any]]:
+        lang = choose_language(self.schema, lang)
         return [rule.to_dict(lang) for rule in self.rules]
 
     def __repr__(self) -> str:
@@ -132,7 +134,8 @@ class RuleSet(Sequence[Rule]):
 class _Writer:
     """Words each condition and amount once, as the rules of a large tree share most of them."""
 
-    def __init__(self, schema: Schema, lang: str) -> None:
+    def __init__(self, schema: Schema, lang: str | None) -> None:
+        lang = choose_language(schema, lang)
         self.words = _WORDS[lang]
         self.target, self.is_regression = schema.target.name, schema.is_regression
         self.condition = cache(partial(word_condition, schema, lang=lang))
