@@ -29,7 +29,8 @@ class Node:
     split: Split | None = None
     children: dict = field(default_factory=dict)
     """By branch. Empty branches are left out."""
-    improvement: float = 0.0
+    improvement: float | None = 0.0
+    """None if the split was given, or has been raised."""
     surrogates: list = field(default_factory=list)
     larger_side: int = UNPLACED
     left: int = 0
@@ -56,7 +57,7 @@ class Offer:
     split: Split
     gain: float
     ratio: float
-    improvement: float
+    improvement: float | None
     is_counted: bool
 
 
@@ -124,7 +125,8 @@ class Oracle:
         return np.where(is_gap, np.nan, cells)
 
     def numbers(self, array):
-        return np.frompyfunc(Fraction, 1, 1)(array) if self.exact else array
+        """As on paper, where 0.1 is a tenth."""
+        return np.frompyfunc(lambda number: Fraction(str(number)), 1, 1)(array) if self.exact else array
 
     def node(self, rows, weights):
         sums, weight = weights @ self.units[rows], weights.sum()
@@ -136,7 +138,7 @@ class Oracle:
         return Node(rows, weights, sums, weight, label, risks[label])
 
     def grow(self, forced=None):
-        """The tree before any collapse or pruning. `forced` gives splits by node number, level by level."""
+        """The tree before any collapse or pruning. `forced` gives columns or splits by node number."""
         root = self.node(np.arange(len(self.weights)), self.weights)
         queue = [(root, 0)]
         for number, (node, depth) in enumerate(queue, 1):
@@ -144,6 +146,8 @@ class Oracle:
             wish = (forced or {}).get(number)
             if isinstance(wish, int):
                 offer = next(offer for offer in self.offers(node) if offer.split.column == wish)
+            if isinstance(wish, Split):
+                offer = Offer(wish, 0.0, 0.0, None, True)
             if offer:
                 node.split, node.improvement = offer.split, offer.improvement
                 node.children = self.place(node) if self.is_cart else self.divide(node, node.split)

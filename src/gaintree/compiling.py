@@ -11,6 +11,7 @@ import os
 import struct
 import threading
 from collections.abc import Callable, Sequence
+from inspect import get_annotations
 from operator import attrgetter
 from types import SimpleNamespace
 from typing import Annotated, Any, ClassVar, TypeVar, get_args
@@ -25,8 +26,9 @@ Shorts = Annotated[Any, "uint16"]
 Function = TypeVar("Function", bound=Callable[..., Any])
 HELPERS: list[Callable[..., Any]] = []
 
-_UNCOMPILED_WORK = 4000
-"""Cells that a process handles in Python, over all its calls, before loading Numba pays."""
+_WORK_WORTH_LOADING = 4000
+_WORK_WORTH_COMPILING = 80_000
+"""Cells that a process handles in Python, over all its calls, before cached or new machine code pays."""
 _compiling = threading.Lock()
 
 
@@ -73,7 +75,7 @@ class State:
     def __init_subclass__(cls) -> None:
         fields: dict[str, Any] = {}
         for base in reversed(cls.__mro__[:-1]):
-            fields |= {} if base is State else base.__dict__.get("__annotations__", {})
+            fields |= {} if base is State else get_annotations(base)
         cls.ints = [name for name, kind in fields.items() if kind in (int, bool)]
         cls.floats = [name for name, kind in fields.items() if kind is float]
         cls.pointers = {name: get_args(kind)[1:] for name, kind in fields.items() if get_args(kind)}
@@ -138,11 +140,11 @@ AnyState = TypeVar("AnyState", bound=State)
 class Kernel:
     """A function of one state that returns an int, and may be compiled."""
 
-    def __init__(self, function: Callable[[Any], int], purpose: str) -> None:
-        self.function = function
-        self.purpose = purpose
+    def __init__(self, function: Callable[[Any], int], state: type[State], purpose: str) -> None:
+        self.function, self.state, self.purpose = function, state, purpose
         self._compiled: Callable[[Any], int] | None = None
         self._work_in_python = 0
+        self._may_be_cached = True
 
     def pays_to_compile(self, work: int) -> bool:
         """Whether a job of this many cells should run compiled."""
@@ -150,19 +152,28 @@ class Kernel:
         if policy in ("always", "never"):
             return policy == "always"
         self._work_in_python += work
-        return self._compiled is not None or self._work_in_python > _UNCOMPILED_WORK
+        if self._work_in_python > _WORK_WORTH_COMPILING:
+            return True
+        if self._work_in_python > _WORK_WORTH_LOADING and self._may_be_cached:
+            self._may_be_cached = False
+            self._load(only_cached=True)
+        return self._compiled is not None
 
     def __call__(self, state: State, compiled: bool) -> int:
         if not compiled:
             return state._call_python(self.function)
-        if self._compiled is None:
-            with _compiling:
-                from gaintree.native import compile_kernel
+        return state._call_compiled(self._compiled or self._load(only_cached=False))
 
-                self._compiled = self._compiled or compile_kernel(self.function, type(state), self.purpose)
-        return state._call_compiled(self._compiled)
+    def _load(self, *, only_cached: bool) -> Any:
+        with _compiling:
+            from gaintree.native import compile_kernel
+
+            self._compiled = self._compiled or compile_kernel(
+                self.function, self.state, self.purpose, only_cached
+            )
+        return self._compiled
 
 
 def kernel(purpose: str) -> Callable[[Callable[[Any], int]], Kernel]:
     """Declare a kernel. `purpose` ends the sentence that a user sees while it first compiles."""
-    return lambda function: Kernel(helper(function), purpose)
+    return lambda function: Kernel(helper(function), get_annotations(function)["s"], purpose)

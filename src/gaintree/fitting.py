@@ -74,6 +74,10 @@ def prepare(data: Any, **options: Any) -> Problem:
 
 def fit_model(data: Any, *, cluster: Any = None, **options: Any) -> tuple[Model, tuple[Note, ...]]:
     """A model, and what was assumed in reading its table."""
+    if cluster is not None:
+        from gaintree.cluster.fitting import fit_on_cluster
+
+        return fit_on_cluster(data, cluster, Request(options))
     problem = prepare(data, **options)
     return problem.learn(), problem.table.notes
 

@@ -3,6 +3,7 @@
 import ctypes
 import hashlib
 import marshal
+import threading
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
@@ -90,20 +91,31 @@ overload(prefetch, strict=False)(lambda array, at: lambda array, at: _prefetch(a
 overload(lowest_bit, strict=False)(lambda word: lambda word: trailing_zeros(word))
 
 
+class _NotCached(BaseException):
+    """Raised through Numba, to stop it before it compiles."""
+
+
 class _Announcer(event.Listener):
-    def __init__(self, purpose: str) -> None:
+    """Numba runs a pass only if the cache did not have the kernel."""
+
+    def __init__(self, purpose: str, only_cached: bool) -> None:
         self.message: str | None = f"Compiling the code that {purpose} (once on this machine)"
+        self.only_cached, self.thread = only_cached, threading.get_ident()
 
     def on_start(self, event: Any) -> None:
-        if self.message:
+        if self.message and threading.get_ident() == self.thread:
+            if self.only_cached:
+                raise _NotCached
             progress.report(self.message)
-        self.message = None
+            self.message = None
 
     def on_end(self, event: Any) -> None:
         """Only the start is news."""
 
 
-def compile_kernel(function: Callable[[Any], int], state: type[State], purpose: str) -> Callable[[Any], int]:
+def compile_kernel(
+    function: Callable[[Any], int], state: type[State], purpose: str, only_cached: bool
+) -> Callable[[Any], int] | None:
     """Machine code for a kernel, from Numba's cache if it is there. It takes the packed state."""
     for helper in set(HELPERS) - _registered:
         register_jitable(**_OPTIONS)(helper)
@@ -113,10 +125,14 @@ def compile_kernel(function: Callable[[Any], int], state: type[State], purpose: 
     # Numba's cache misses edits to callees in other files, so the name carries a digest of them all.
     # With one signature to a name, processes that fill a cold cache together write the same file.
     entry.__qualname__ = f"{function.__name__}_{_digest(function, pointer)}"
-    with event.install_listener("numba:run_pass", _Announcer(purpose)):
+    with event.install_listener("numba:run_pass", _Announcer(purpose, only_cached)):
         try:
             compiled = numba.cfunc(types.int64(pointer), cache=True, **_OPTIONS)(entry)
+        except _NotCached:
+            return None
         except (RuntimeError, OSError):  # There is nowhere to keep a cache.
+            if only_cached:
+                return None
             compiled = numba.cfunc(types.int64(pointer), **_OPTIONS)(entry)
     call = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(compiled.address)
     call.keeps_alive = compiled  # type: ignore[attr-defined]

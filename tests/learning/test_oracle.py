@@ -44,7 +44,7 @@ TABLES = {
     "strong": {"kinds": "cccc", "gaps": 0, "weights": "none", "noise": 0.05},
     "weak": {"kinds": "cccf", "gaps": 0, "weights": "none", "noise": 10},
     "gaps": {"kinds": "ccfn", "gaps": 0.1, "weights": "none", "noise": 0.5},
-    "weights": {"kinds": "cnfc", "gaps": 0.05, "weights": "eighths", "noise": 1},
+    "weights": {"kinds": "cnfc", "gaps": 0.05, "weights": "tenths", "noise": 1},
 }
 LARGE = [(name, n) for name in LEARNERS for n in (2, 3, 12)] + [("gini", 0), ("textbook", 0)]
 

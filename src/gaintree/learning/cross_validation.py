@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gaintree.learning.validation import losses
+from gaintree.model.cells import only_columns
 from gaintree.model.model import ComplexityRow, Model
 from gaintree.model.predicting import visits
 from gaintree.table.table import Table
@@ -33,8 +34,8 @@ class ErrorTally:
         used, all_rows = set(fold.splits.column.tolist()), np.flatnonzero(held)
         for start in range(0, len(all_rows), _ROWS_AT_ONCE):
             rows = all_rows[start : start + _ROWS_AT_ONCE]
-            columns = tuple(cells[rows] if at in used else cells for at, cells in enumerate(table.columns))
-            path = visits(fold, Table(table.schema, columns, len(rows)), fallbacks)
+            held_out = Table(table.schema, tuple(only_columns(table, used, rows)), len(rows))
+            path = visits(fold, held_out, fallbacks)
             answers = fold.nodes.value if fold.schema.is_regression else fold.nodes.value.astype(np.int64)
             loss = losses(fold.schema, fold.settings.costs, table.target[rows][path.row], answers[path.node])
             first = np.where(path.ends_here, 0, stops_from[path.node])

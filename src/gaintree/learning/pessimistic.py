@@ -21,8 +21,8 @@ from gaintree.learning.kernels.pessimistic import (
     prune,
 )
 from gaintree.learning.steps import Estimate, PessimisticStep
-from gaintree.model.cells import cell_fields
-from gaintree.model.records import tree_fields
+from gaintree.model.cells import cell_fields, only_columns
+from gaintree.model.records import COLUMN, tree_fields
 from gaintree.table.table import Table
 
 _OUTCOMES = ("kept", "leaf", "raised")
@@ -64,7 +64,7 @@ def _pruner(draft: Draft, table: Table, recording: bool) -> Pruner:
     most_children = max([2, *(len(column.categories) for column in table.schema.columns)])
     s = Pruner(
         **tree_fields(draft.records, settings, n_classes),
-        **cell_fields(table.columns),
+        **cell_fields(only_columns(table, set(draft.records.splits[:, COLUMN].tolist()), slice(None))),
         **{name: np.empty(most_children + 1) for name in ("group_weights", "group_codes", "keys")},
         **{name: np.empty(most_children + 1, np.int64) for name in ("group_starts", "group_sizes", "items")},
         release8=settings.is_release8,

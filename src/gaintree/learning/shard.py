@@ -18,6 +18,7 @@ from gaintree.learning.kernels.growing import grow
 from gaintree.learning.kernels.state import (
     BOUND,
     COUNT,
+    DEPTH,
     FOUND,
     GAP_COUNT,
     JOB,
@@ -31,6 +32,7 @@ from gaintree.learning.kernels.state import (
 )
 from gaintree.learning.subtrees import Crew, Subtrees
 from gaintree.learning.workspace import Segment, Task, blank_grower, column_scratch, make_room, node_scratch
+from gaintree.model.model import starts
 from gaintree.model.records import COLUMN, FALLBACK, FIRST_ROUTE, MULTIWAY, N_ROUTES, RIGHT
 from gaintree.settings import Settings
 from gaintree.table.table import Table
@@ -151,10 +153,27 @@ class Shard:
         job = np.zeros((1, JOB))
         job[0, [COUNT, TOP, PLAIN, BOUND]] = n_rows, n_rows, weights is None, np.inf
         if sample is not None:
-            job[0, COUNT] = self._keep_rows(segment, sample != 0, weights is None)
+            job[0, COUNT] = np.count_nonzero(sample)
+            self._regroup(segment, sample == 0, 2, weights is None)
         self.firsts, self.families = [0], {0: _Family(Task(segment, job), 1)}
         self.taken: dict[int, Task] = {}
         return int(job[0, COUNT])
+
+    def plant_many(self, planting: Planting, jobs: np.ndarray) -> list[int]:
+        """Start the nodes that another shard gave up, whose rows are this table's in turn. Returns them."""
+        n_rows, sizes = self.plant(planting), jobs[:, COUNT].astype(np.int64)
+        root, jobs = self.families[0].task, jobs.copy()
+        groups = np.repeat(np.arange(len(jobs)), sizes)
+        self._regroup(root.segment, groups, max(len(jobs), 2), bool(root.jobs[0, PLAIN]))
+        jobs[:, JOB_NODE], jobs[:, START], jobs[:, TOP] = np.arange(len(jobs)), starts(sizes)[:-1], n_rows
+        jobs[:, PLAIN] = np.maximum(jobs[:, PLAIN], root.jobs[0, PLAIN])
+        self.families[0] = _Family(Task(root.segment, jobs), len(jobs))
+        return list(range(len(jobs)))
+
+    def give_up(self, node: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A node's job, rows and weights, for it to be grown elsewhere."""
+        self.take_up(node)
+        return self.taken.pop(node).jobs[0], *self.rows_in_hand()
 
     def steers(self, count: int, weight: float, depth: int) -> bool:
         """Whether a node is so much of the work that the threads should share it."""
@@ -305,15 +324,16 @@ class Shard:
         s = self.lead
         self.take_up(node)
         if not self.is_weighed:
-            if len(s.group_sizes) < n_branches + 2:
-                self._widen(n_branches)
+            self._widen(n_branches)
             s.n_branches, s.branches[: s.count] = n_branches, branches
             self.run(growing.WEIGH)
             self.is_weighed = True
 
     def _widen(self, n_branches: int) -> None:
-        """Make room for a split, on another shard's column, with more branches than any here has."""
+        """Make room for more branches than any column here has: another shard's may have more."""
         s = self.lead
+        if n_branches <= s.most_children:
+            return
         s.most_children = n_branches
         s.group_sizes, s.group_starts, s.group_weights = (np.empty(n_branches + 2, kind) for kind in "qqd")
         for scratch in self.scratch:
@@ -338,7 +358,7 @@ class Shard:
 
     def _move(self, s: Grower) -> None:
         self.run(growing.PLAN, s)
-        if s.n_lists:
+        if s.n_lists and s.job[DEPTH] + 1 < s.max_depth:
             self._by_columns(growing.MOVE_LISTS, s)
         self.run(growing.MOVE_ROWS, s)
 
@@ -348,15 +368,13 @@ class Shard:
         share_out(lambda part: np.copyto(copy[part], lists[part]), parts, self.n_threads)
         return copy
 
-    def _keep_rows(self, segment: Segment, is_kept: np.ndarray, is_plain: bool) -> int:
-        """Move the rows that take part to the front, by splitting on that, so that the sort is shared."""
+    def _regroup(self, segment: Segment, groups: np.ndarray, n_groups: int, is_plain: bool) -> None:
+        """Put each group of rows together, as a split would, so that the lists need no second sort."""
         self.lead.n_nodes = self.lead.n_jobs = 0
+        self._widen(n_groups)
         make_room(self.lead, 1)
-        s = self.lead.fork(
-            node=0, start=0, count=len(is_kept), plain=is_plain, n_branches=2, uses_surrogates=False
-        )
+        s = self.lead.fork(node=0, start=0, count=len(groups), plain=is_plain, n_branches=n_groups)
         segment.hand_to(s)
-        s.job[:], s.branches[:] = 0.0, ~is_kept
+        s.job[:], s.branches[:], s.uses_surrogates, s.max_depth = 0.0, groups, False, 2
         self.run(growing.WEIGH, s)
         self._move(s)
-        return int(s.group_sizes[0])

@@ -1,0 +1,1 @@
+"""Times gaintree beside its peers: `python -m benchmarks --help`."""

@@ -1,0 +1,38 @@
+"""The workers' columns as the client sees them, for pruning that must send rows down the tree."""
+
+import tempfile
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gaintree.cluster.team import Cluster
+
+_ROWS_AT_ONCE = 2_000_000
+
+
+class SpooledColumns(Sequence[np.ndarray]):
+    """Each column is copied to a nameless temporary file when first asked for, and mapped, not loaded."""
+
+    def __init__(self, cluster: Cluster, n_rows: int) -> None:
+        self._cluster, self._n_rows = cluster, n_rows
+        self._mapped: dict[int, np.ndarray] = {}
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._cluster.schema.columns)
+
+    def __getitem__(self, column: Any) -> Any:
+        with self._lock:
+            if column not in self._mapped:
+                self._mapped[column] = self._spool(range(len(self))[column])
+        return self._mapped[column]
+
+    def _spool(self, column: int) -> np.ndarray:
+        with tempfile.TemporaryFile() as file:
+            for start in range(0, self._n_rows, _ROWS_AT_ONCE):
+                cells = self._cluster.read_cells(column, start, start + _ROWS_AT_ONCE)
+                file.write(cells.data)
+            file.flush()
+            return np.asarray(np.memmap(file, cells.dtype, "r"))

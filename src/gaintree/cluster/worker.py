@@ -1,0 +1,172 @@
+"""What a worker does: keep a shard of the columns, and finish the small subtrees that it is sent."""
+
+import threading
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gaintree.cluster.connecting import WorkerLost
+from gaintree.learning.kernels.state import JOB_NODE
+from gaintree.learning.shard import Placing, Planting, Shard
+from gaintree.learning.subtrees import TRUNK, Subtrees
+from gaintree.settings import Settings
+from gaintree.table.notes import Note, note
+from gaintree.table.parts import read_part
+from gaintree.table.planning import Plan
+from gaintree.table.schema import Schema
+from gaintree.table.table import Table
+
+
+@dataclass
+class Holding:
+    """One fit's columns on one worker."""
+
+    columns: list[int]
+    parts: dict[int, Table] = field(default_factory=dict)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    table: Table = field(init=False)
+    shard: Shard = field(init=False)
+
+
+_holdings: dict[str, Holding] = {}
+_COUNTED = ("no_target", "no_weight")
+
+
+class Packed(NamedTuple):
+    """Rows' branches for the wire: a bit each where there are two, else as few bytes as will do."""
+
+    data: np.ndarray
+    n_bits: int | None
+
+    @classmethod
+    def of(cls, branches: np.ndarray) -> "Packed":
+        highest = int(branches.max(initial=0))
+        if highest < 2:
+            return cls(np.packbits(branches.astype(bool)), len(branches))
+        return cls(branches.astype(np.min_scalar_type(highest)), None)
+
+    def opened(self) -> np.ndarray:
+        return self.data if self.n_bits is None else np.unpackbits(self.data, count=self.n_bits)
+
+
+class Sealed:
+    """A value that Dask is not to search for futures, which is slow on long lists."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class Cutting(NamedTuple):
+    """One shard's columns for the rows of some nodes, node after node."""
+
+    columns: dict[int, np.ndarray]
+    target: np.ndarray
+    weights: np.ndarray | None
+    jobs: np.ndarray
+
+
+class Coding(NamedTuple):
+    """How a shard coded its features, which must be the same wherever they are coded again."""
+
+    binned: list[int]
+    with_gaps: list[int]
+
+
+def load(name: str, columns: list[int], plan: Plan, position: int, part: Any) -> None:
+    table = read_part(part, plan, columns)
+    # Copies, or a view could keep the other columns of the part in memory.
+    own = tuple(np.array(table.columns[column]) for column in columns)
+    kept = Table(plan.schema, own, table.n_rows, np.array(table.target), table.weights, table.notes)
+    _holdings.setdefault(name, Holding(columns)).parts[position] = kept
+
+
+def join_parts(name: str, is_first: bool) -> Table | None:
+    """Put the parts end to end. The first worker returns the target, the weights and the parts' notes."""
+    holding = _holding(name)
+    parts = [holding.parts.pop(position) for position in sorted(holding.parts)]
+    schema, notes = parts[0].schema, _added_up([note for part in parts for note in part.notes])
+    target = np.concatenate([part.target for part in parts if part.target is not None])
+    weights = None if parts[0].weights is None else np.concatenate([part.weights for part in parts])  # type: ignore[misc]
+    pieces = [list(column) for column in zip(*(part.columns for part in parts), strict=True)]
+    del parts
+    columns = [np.broadcast_to(np.nan, len(target))] * len(schema.columns)
+    for column in holding.columns:
+        columns[column] = np.concatenate(pieces.pop(0))
+    holding.table = Table(schema, tuple(columns), len(target), target, weights)
+    return Table(schema, (), len(target), target, weights, notes) if is_first else None
+
+
+def code(name: str, settings: Settings, n_threads: int) -> Coding:
+    holding = _holding(name)
+    shard = holding.shard = Shard(holding.table, settings, n_threads, columns=holding.columns)
+    return Coding(shard.binned, shard.features[shard.lead.has_gaps != 0].tolist())
+
+
+def call(name: str, method: str, argument: Sealed, is_first: bool) -> Sealed:
+    """One step of the shard. Every worker gives the same answer to some, so only the first sends it."""
+    holding, value = _holding(name), argument.value
+    if method in ("stand_ins", "divide"):
+        value = [(*order[:2], order[2].opened(), *order[3:]) for order in value]
+    with holding.lock:
+        result = getattr(holding.shard, method)(value)
+    if method == "describe":
+        result = [Placing(*placing[:3], Packed.of(placing.branches), *placing[4:]) for placing in result]  # type: ignore[arg-type]
+    return Sealed(result if is_first or method != "divide" else None)
+
+
+def cut_out(name: str, nodes: Sealed) -> Cutting:
+    holding, rows, weights, jobs = _holding(name), [], [], []
+    with holding.lock:
+        for node in nodes.value:
+            job, own_rows, own_weights = holding.shard.give_up(node)
+            jobs.append(job)
+            rows.append(own_rows)
+            weights.append(own_weights)
+    table, all_rows, all_weights = holding.table, np.concatenate(rows), np.concatenate(weights)
+    assert table.target is not None
+    columns = {column: table.columns[column][all_rows] for column in holding.columns}
+    return Cutting(
+        columns, table.target[all_rows], None if (all_weights == 1).all() else all_weights, np.array(jobs)
+    )
+
+
+def finish(context: Sealed, n_threads: int, *cuttings: Cutting) -> Sealed:
+    schema: Schema
+    planting: Planting
+    schema, settings, planting, coding = context.value
+    columns, first = {at: cells for cutting in cuttings for at, cells in cutting.columns.items()}, cuttings[0]
+    table = Table(
+        schema, tuple(columns[at] for at in sorted(columns)), len(first.target), first.target, first.weights
+    )
+    shard = Shard(table, settings, n_threads, binned=coding.binned)
+    shard.lead.has_gaps = np.isin(shard.features, coding.with_gaps).astype(np.int64)
+    (grown,) = shard.finish(shard.plant_many(planting, first.jobs))
+    stumps = first.jobs[:, JOB_NODE].astype(np.int64)
+    grafts = [g._replace(stumps=stumps[g.stumps]) if g.stock == TRUNK else g for g in grown.grafts]
+    return Sealed(Subtrees(grown.records, grafts))
+
+
+def read_cells(name: str, column: int, start: int, end: int) -> np.ndarray:
+    return _holding(name).table.columns[column][start:end].copy()
+
+
+def release(name: str) -> None:
+    _holdings.pop(name, None)
+
+
+def _added_up(notes: list[Note]) -> tuple[Note, ...]:
+    """The parts' notes, with one count of the rows that were left out for each reason."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    for each in notes:
+        for count, *rest in each.items if each.kind in _COUNTED else ():
+            counts[each.kind, *rest] += int(count.replace(",", ""))
+    totals = (note(kind, f"{count:,}", *rest) for (kind, *rest), count in counts.items())
+    return (*(each for each in notes if each.kind not in _COUNTED), *totals)
+
+
+def _holding(name: str) -> Holding:
+    if name not in _holdings:
+        raise WorkerLost
+    return _holdings[name]

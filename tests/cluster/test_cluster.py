@@ -1,0 +1,155 @@
+"""Fits on a real cluster of worker processes, on loopback, beside the same fits on one machine."""
+
+import logging
+import socket
+
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from commands import refusal, run
+from distributed import Client, LocalCluster
+
+import gaintree
+from gaintree import progress
+from gaintree.cluster import team, worker
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def frame():
+    random, n = np.random.default_rng(0), 6000
+    numbers = random.standard_normal((3, n))
+    town, band = random.integers(12, size=n), random.integers(5, size=n)
+    score = numbers[0] + numbers[1] * (band > 1) + np.sin(town) + 0.5 * random.standard_normal(n)
+    frame = pd.DataFrame(
+        {
+            "income": numbers[0],
+            "town": np.char.add("town ", town.astype(str)),
+            "debt": numbers[1],
+            "band": band,
+            "echo": numbers[0] + 0.3 * numbers[2],
+        }
+    )
+    frame = frame.mask(random.random(frame.shape) < 0.05)
+    grade = pd.Series(np.array(["low", "middle", "high"])[np.searchsorted([-0.5, 0.7], score)])
+    return frame.assign(
+        count=random.integers(1, 4, n), score=score, grade=grade.mask(random.random(n) < 0.01)
+    )
+
+
+@pytest.fixture(scope="module")
+def folder(frame, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("parts")
+    for at, rows in enumerate(np.array_split(np.arange(len(frame)), 3)):
+        frame.iloc[rows].to_parquet(folder / f"part{at}.parquet", index=False)
+        frame.iloc[rows].to_csv(folder / f"part{at}.csv", index=False)
+    return folder
+
+
+def assert_identical(ours, expected):
+    assert expected.n_leaves > 3
+    ours, expected = ours.model, expected.model
+    assert (ours.schema, ours.complexity_table) == (expected.schema, expected.complexity_table)
+    for part in ("nodes", "counts", "splits", "routes"):
+        for mine, theirs in zip(getattr(ours, part), getattr(expected, part), strict=True):
+            np.testing.assert_array_equal(mine, theirs)
+
+
+CLASSES = {"target": "grade", "ignore": ["score", "count"]}
+FITS = {
+    "id3": CLASSES | {"algorithm": "id3", "max_depth": 7, "split_missing": True},
+    "c4.5": CLASSES,
+    "c4.5, weights": {"target": "grade", "ignore": "score", "weight": "count"},
+    "cart": CLASSES | {"algorithm": "cart", "folds": 3},
+    "cart, full": CLASSES | {"algorithm": "cart", "prune": "none", "cuts": {"debt": [-1, 0, 1]}},
+    "regression": {"target": "score", "ignore": ["grade"], "weight": "count", "folds": 2},
+    "textbook regression": {"target": "score", "ignore": ["grade"], "textbook": True, "max_depth": 6},
+}
+
+
+@pytest.mark.parametrize("options", FITS.values(), ids=FITS)
+def test_the_tree_is_identical_to_one_machines(client, folder, options):
+    parts = str(folder / "*.parquet")
+    assert_identical(gaintree.fit(parts, cluster=client, **options), gaintree.fit(parts, **options))
+
+
+def test_a_shallow_tree_is_grown_without_moving_rows(client, folder, monkeypatch):
+    monkeypatch.setattr(team, "_CELLS_SENT_IN_A_STEP", -1)
+    monkeypatch.delattr(team.Cluster, "finish")
+    parts, options = str(folder / "*.csv"), CLASSES | {"algorithm": "cart", "prune": "none", "max_depth": 5}
+    ours, expected = gaintree.fit(parts, cluster=client, **options), gaintree.fit(parts, **options)
+    assert_identical(ours, expected)
+    assert [note.text("en") for note in ours.notes] == [note.text("en") for note in expected.notes]
+
+
+def test_a_dask_frame_is_learnt_and_predicted_by_partition(client, frame):
+    parts, expected = dd.from_pandas(frame, npartitions=4), gaintree.fit(frame, **CLASSES)
+    tree = gaintree.fit(parts, cluster=client, **CLASSES)
+    assert_identical(tree, expected)
+    assert list(tree.predict(parts).compute()) == list(expected.predict(frame))
+    np.testing.assert_array_equal(tree.predict_proba(parts).compute(), expected.predict_proba(frame))
+
+
+def test_each_worker_holds_only_its_own_columns_and_frees_them(client, folder):
+    held = []
+
+    def held_columns():
+        return [holding.columns for holding in worker._holdings.values()]
+
+    def look(activity, done):
+        if activity.startswith("Growing") and not held:
+            held.extend(client.run(held_columns).values())
+
+    with progress.listening(look):
+        gaintree.fit(str(folder / "*.parquet"), cluster=client, max_depth=2, **CLASSES)
+    assert sorted(held) == [[[0, 2, 4]], [[1, 3]]]
+    assert list(client.run(held_columns).values()) == [[], []]
+
+
+def test_the_commands_fit_and_predict_at_an_address(client, folder, tmp_path):
+    parts, address = str(folder / "*.csv"), client.scheduler.address
+    fit = ["fit", parts, "-t", "grade", "--ignore", "score,count", "-o"]
+    run(*fit, tmp_path / "here.json")
+    run(*fit, tmp_path / "there.json", "--cluster", address)
+    assert (tmp_path / "there.json").read_bytes() == (tmp_path / "here.json").read_bytes()
+    run("predict", tmp_path / "there.json", parts, "--cluster", address, "-o", tmp_path / "scored")
+    for at in range(3):
+        expected = run("predict", tmp_path / "here.json", folder / f"part{at}.csv").stdout
+        assert (tmp_path / "scored" / f"part{at}.csv").read_text() == expected
+    assert "overwrit" in refusal("predict", tmp_path / "here.json", parts, "--cluster", address, "-o", folder)
+
+
+def test_losing_a_worker_gives_the_same_tree(client, folder):
+    activities, before = [], set(client.nthreads())
+
+    def kill_a_worker(activity, done):
+        activities.append(activity)
+        if activities.count("Growing the tree") == 3 and activity == "Growing the tree":
+            client.cluster.workers[0].process.process._process.kill()
+
+    parts = str(folder / "*.parquet")
+    with progress.listening(kill_a_worker):
+        tree = gaintree.fit(parts, cluster=client, **CLASSES)
+    assert "A worker was lost: starting again" in activities
+    assert set(client.nthreads()) != before
+    assert_identical(tree, gaintree.fit(parts, **CLASSES))
+
+
+def test_an_unreachable_scheduler_is_named(folder):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        message = refusal("fit", folder / "part0.csv", "--cluster", address)
+    assert f"Cannot reach a Dask scheduler at {address}" in message
+
+
+def test_a_table_in_memory_is_refused(frame):
+    with pytest.raises(gaintree.GaintreeError, match="files or a Dask frame"):
+        gaintree.fit(frame, cluster="local")
