@@ -70,7 +70,8 @@ def assemble(schema, settings, nodes):
         Counts(ints(label for label, _ in flat), np.array([weight for _, weight in flat], float)),
         Splits(
             ints(s.column for s in splits), ints(s.kind for s in splits), ints(s.reverse for s in splits),
-            ints(map(len, routes)), np.array([s.threshold for s in splits], float), *np.ones((2, len(splits))),
+            ints(map(len, routes)), np.array([s.threshold for s in splits], float),
+            *np.ones((2, len(splits))),
         ),
         Routes(*(ints(route[field] for own in routes for route in own) for field in (0, 1))),
     )  # fmt: skip

@@ -1,8 +1,7 @@
 from functools import partial
 
-import pytest
-
 import engines
+import pytest
 
 
 @pytest.fixture(scope="session")

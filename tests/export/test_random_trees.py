@@ -1,11 +1,86 @@
-import pytest
+"""Trees of every shape, on every engine."""
 
-from engines import assert_agrees
+import pytest
+from engines import assert_agrees, in_python, on_sqlite
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from random_models import assemble, chain_model, full_model, probe_rows, random_model, wide_model
+
+from gaintree.model.predicting import end_nodes
+from gaintree.model.splits import Split, SplitKind
+from gaintree.settings import resolve
+from gaintree.table.reading import read_by_schema
+from gaintree.table.schema import Column, Schema
 from gaintree.tree import Tree
-from random_models import probe_rows, random_model
 
 
 @pytest.mark.parametrize("seed", range(18))
 def test_every_kind_of_tree_agrees_on_and_beside_its_thresholds(engine, seed):
     model = random_model(seed)
     assert_agrees(engine, Tree(model), probe_rows(model, 120, seed))
+
+
+@pytest.mark.parametrize("seed", [1, 5, 7])
+def test_a_single_leaf_answers_every_row(engine, seed):
+    model = random_model(seed, n_splits=0)
+    assert_agrees(engine, Tree(model), probe_rows(model, 5))
+
+
+@given(st.integers(0, 10**6), st.integers(1, 40))
+@settings(max_examples=40)
+def test_any_tree_agrees_on_the_engines_that_start_at_once(seed, n_splits):
+    model = random_model(seed, n_splits)
+    for engine in (on_sqlite, in_python):
+        assert_agrees(engine, Tree(model), probe_rows(model, 60, seed))
+
+
+@pytest.mark.parametrize("options", [{}, {"algorithm": "cart"}, {"n_classes": 0, "textbook": True}], ids=str)
+def test_a_deep_tree_stays_inside_every_limit(engine, options):
+    model = chain_model(130, **options)
+    # Nearer to 0, a row goes deeper.
+    cells = [None, *map(float, range(-131, 132))]
+    rows = {"x0": cells, "x1": cells, "x2": [None if cell and cell % 5 == 0 else cell for cell in cells]}
+    assert model.depths[end_nodes(model, read_by_schema(rows, model.schema))].max() == 130
+    assert_agrees(engine, Tree(model), rows)
+
+
+@pytest.mark.parametrize("engine", [on_sqlite, in_python])
+def test_a_tree_deeper_than_any_stack(engine):
+    model = chain_model(1100, 150, n_classes=2)
+    rows = {
+        column.name: [0.0, None, 500.0, None if at % 2 else 0.0]
+        for at, column in enumerate(model.schema.columns)
+    }
+    assert_agrees(engine, Tree(model), rows)
+
+
+@pytest.mark.parametrize("engine", [on_sqlite, in_python])
+@pytest.mark.parametrize("algorithm", ["c4.5", "cart"])
+def test_a_full_tree_deeper_than_the_nesting(engine, algorithm):
+    model = full_model(11, algorithm=algorithm, n_classes=2)
+    assert_agrees(engine, Tree(model), probe_rows(model, 200))
+
+
+def test_more_branches_and_classes_than_a_function_has_arguments(engine):
+    model = wide_model(130, n_classes=130)
+    assert_agrees(engine, Tree(model), probe_rows(model, 40))
+
+
+@pytest.mark.parametrize("export", [Tree.to_sql, Tree.to_python, Tree.to_pmml, Tree.to_onnx])
+def test_weighted_descent_grows_in_step_with_the_tree(export):
+    small, large = (len(export(Tree(chain_model(depth)))) for depth in (200, 2000))
+    assert large < 13 * small
+
+
+@pytest.mark.parametrize(("lead", "winner"), [(0.0, 0), (0.9e-9, 0), (1.1e-9, 1)])
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+def test_of_tied_classes_the_first_wins(engine, classes, lead, winner):
+    schema = Schema((Column("x", "number"),), Column("y", "category", tuple(classes)))
+    a, b, rest = 0.5 - lead / 2, 0.5 + lead / 2, [0.0] * (len(classes) - 2)
+    nodes = [
+        ([Split(0, SplitKind.AT_MOST)], 2, [a, b, *rest]),
+        ([], 0, [a, 0, *rest]),
+        ([], 0, [0, b, *rest]),
+    ]
+    tree = Tree(assemble(schema, resolve(schema), nodes))
+    assert engine(tree, {"x": [None]})[0][0] == classes[winner] == tree.predict({"x": [None]})[0]

@@ -77,6 +77,7 @@ def _choose_format(format: str | None, output: str | None) -> str:
         raise GaintreeError(f"--to asks for {format}, but {output} is named for {named}. Change one of them.")
     if output is not None and not (format or named):
         raise GaintreeError(
-            f"The name {output} does not say what to write. End it with {', '.join(_FORMAT_OF_SUFFIX)}, or give --to."
+            f"The name {output} does not say what to write. "
+            f"End it with {', '.join(_FORMAT_OF_SUFFIX)}, or give --to."
         )
     return format or named or "sql"

@@ -28,7 +28,7 @@ class Vote(NamedTuple):
     """Whether a split of CART, with its surrogates, sends a row to one side."""
 
     sides: tuple[tuple[Check, Check], ...]
-    """For the split and then each surrogate, what leads to side 0 and to side 1. The first to pass decides."""
+    """For the split and then each surrogate, what leads to each side. The first check to pass decides."""
     fallback: int | None
     """The larger side, which takes the rows that nothing places."""
     side: int | None

@@ -24,7 +24,8 @@ class Graph:
 
     def apply(self, operator: str, *operands: Any, named: str | None = None, **attributes: Any) -> str:
         result = named or next(self._names)
-        self._nodes.append(helper.make_node(operator, map(self._operand, operands), [result], **attributes))
+        inputs = list(map(self._operand, operands))
+        self._nodes.append(helper.make_node(operator, inputs, [result], **attributes))
         return result
 
     def take(self, array: Any, positions: Any) -> str:

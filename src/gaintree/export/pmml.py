@@ -76,24 +76,23 @@ def _typed(target: Column) -> dict[str, str]:
 def _outputs(schema: Schema, descent: Descent | None) -> list[str]:
     prediction, *probabilities, leaf = result_names(schema, not schema.is_regression, "leaf")
 
-    def derived(name: str, field: str, kind: str) -> str:
-        return element("OutputField", reference(field), name=name, dataType=kind, feature="transformedValue")
+    def output(name: str, kind: str, feature: str, *expression: str, **more: Value) -> str:
+        return element(
+            "OutputField", *expression, name=name, optype="continuous", dataType=kind, feature=feature, **more
+        )
 
     outputs = [element("OutputField", name=prediction, **_typed(schema.target), feature="predictedValue")]
-    if descent:
-        outputs += [
-            derived(name, field, "double") for name, field in zip(probabilities, descent.totals, strict=False)
-        ]
-        return [*outputs, derived(leaf, descent.leaf, "integer")]
-    for name, label in zip(probabilities, plain_categories(schema.target), strict=True):
-        outputs.append(
-            element("OutputField", name=name, dataType="double", feature="probability", value=label)
-        )
-    return [*outputs, element("OutputField", name=leaf, dataType="string", feature="entityId")]
+    if descent is None:
+        for name, label in zip(probabilities, plain_categories(schema.target), strict=True):
+            outputs.append(output(name, "double", "probability", value=label))
+        return [*outputs, output(leaf, "integer", "entityId")]
+    for name, field in zip(probabilities, descent.totals, strict=False):
+        outputs.append(output(name, "double", "transformedValue", reference(field)))
+    return [*outputs, output(leaf, "integer", "transformedValue", reference(descent.leaf))]
 
 
 class _Nodes:
-    """Only the nodes where a row can end have an id, which is their number in the tree."""
+    """Where a row can end, a node's id is its number in the tree. JPMML wants the others to have ids too."""
 
     def __init__(self, model: Model, tests: Tests) -> None:
         self._model, self._tests = model, tests
@@ -107,9 +106,11 @@ class _Nodes:
     def _spread_nodes(self, descent: Descent) -> list[str]:
         """They take every row that has been spread, before the tree proper."""
         is_spread = simple(descent.spread, "greaterThan", 0)
+        wins = [
+            compound("and", [is_spread, simple(field, "lessOrEqual", TIE)]) for field in descent.shortfalls
+        ]
         return [
-            element("Node", compound("and", [is_spread, simple(shortfall, "lessOrEqual", TIE)]), score=label)
-            for label, shortfall in zip(self._labels, descent.shortfalls, strict=True)
+            element("Node", test, id=f"spread {at}", score=self._labels[at]) for at, test in enumerate(wins)
         ]
 
     def _node(self, choice: Choice, first_children: Sequence[str] = ()) -> str:
@@ -123,5 +124,5 @@ class _Nodes:
         ]
         parts += [*first_children, *(self._node(inner) for inner in choice.inner if not inner.is_spread)]
         score = self._labels[int(value)] if self._labels else value
-        number = None if choice.inner else model.nodes.number[node].item()
-        return block("Node", parts, id=number, score=score, recordCount=weight)
+        name = f"{'split ' if choice.inner else ''}{model.nodes.number[node]}"
+        return block("Node", parts, id=name, score=score, recordCount=weight)

@@ -44,7 +44,8 @@ def to_python(model: Model, *, name: str = "predict", probabilities: bool = Fals
         gives = "the number of the node" if leaf else "None"
         is_whole = "not isinstance(answer, int)" if leaf else "answer is not None"
         body = (
-            f'def follow():\n    """The tree. Where the row meets a gap, this gives {gives}."""\n{_indent(body)}\n'
+            f'def follow():\n    """The tree. Where the row meets a gap, this gives {gives}."""\n'
+            f"{_indent(body)}\n"
             f"answer = follow()\nif {is_whole}:\n    return answer\n\n"
             f"{walk}return {result.of(best, 'dict(enumerate(totals))', 'answer')}\n"
         )

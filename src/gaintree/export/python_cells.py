@@ -13,9 +13,8 @@ from gaintree.model.wording import word_value
 from gaintree.table.schema import Column, Schema, Value
 from gaintree.table.words import MISSING_AMONG_NUMBERS, MISSING_ANYWHERE
 
-_OWN_NAMES = """row nan known category text gaps number moment days microseconds follow result answer passes nodes cells
-    totals pending datetime timedelta timezone node share test branches amounts cell taken label amount
-    costs expected least classes spread_at"""
+_OWN_NAMES = """row nan known category text number moment follow result answer passes nodes cells totals
+    pending node share test branches amounts taken label amount costs expected least classes"""
 _RESERVED = {*_OWN_NAMES.split(), *keyword.kwlist, *dir(builtins)}
 
 _KNOWN = """\
@@ -171,7 +170,8 @@ def _read(column: Column, reading: Reading) -> str:
 
 
 def _variables(names: Iterable[str]) -> list[str]:
-    taken, variables = set(_RESERVED), []
+    taken = set(_RESERVED)
+    variables: list[str] = []
     for name in names:
         # Python compares identifiers in this normal form.
         word = unicodedata.normalize("NFKC", re.sub(r"\W+", "_", name).strip("_").lower())

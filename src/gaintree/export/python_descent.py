@@ -29,7 +29,7 @@ while pending:
 
 
 def descent(forks: Forks, cells: Cells) -> tuple[str, str]:
-    """Statements that leave each class's probability (or the mean) in `totals`, and the answer's expression."""
+    """Statements that leave the probabilities (or the mean) in `totals`, and the answer's expression."""
     model = forks.model
     if model.schema.is_regression:
         amounts = [[(0, mean)] for mean in model.nodes.value.tolist()]
@@ -45,10 +45,11 @@ def descent(forks: Forks, cells: Cells) -> tuple[str, str]:
         ending = list(map(literals, given)) if can_end else []
         rows.append(f"    ({test}, {tuple_of(branches)}, {tuple_of(ending)}),\n")
 
+    readings = [f"    {_cell(cells, gap)},\n" for gap in tests]
     text = (
         "# A row that meets a gap takes every branch there, by the weight of the training rows.\n"
-        f"cells = (\n{''.join(f'    {_cell(cells, gap)},' + chr(10) for gap in tests)})\n"
-        "# Each node: its cell, its branches (sign, value, node, share), and what it gives a row that ends there.\n"
+        f"cells = (\n{''.join(readings)})\n"
+        "# Each node: its cell, its branches (sign, value, node, share), and what a row gets there.\n"
         f"nodes = (\n{''.join(rows)})\n\n" + _WALK.format(width=len(model.schema.target.categories) or 1)
     )
     if model.schema.is_regression:

@@ -36,4 +36,5 @@ def describe(schema: Schema, algorithm: str | None) -> str:
     """What the export is, in words that hold none of the user's text. A list of rules has no algorithm."""
     if algorithm is None:
         return "A list of rules from gaintree"
-    return f"A {'regression' if schema.is_regression else 'classification'} tree ({algorithm.upper()}) from gaintree"
+    task = "regression" if schema.is_regression else "classification"
+    return f"A {task} tree ({algorithm.upper()}) from gaintree"

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from gaintree.errors import GaintreeError
 from gaintree.export.forks import Forks
 from gaintree.export.layout import Choice, Layout, rule_choices
+from gaintree.export.results import result_names
 from gaintree.export.scores import Amounts, ancestors, class_probabilities, nonzero
 from gaintree.export.sql_descent import Descent
 from gaintree.export.sql_dialects import Writer, indent
 from gaintree.export.sql_guards import Guards
 from gaintree.model.model import Model
-from gaintree.export.results import result_names
 
 if TYPE_CHECKING:
     from gaintree.rules.ordered import RuleList

@@ -110,8 +110,8 @@ class Writer:
     def finish(self, sql: str) -> str:
         if len(sql) > self.dialect.longest_query:
             raise GaintreeError(
-                f"{self.dialect.title} takes {self.dialect.longest_query:,} characters of SQL, but this needs "
-                f"{len(sql):,}. Fit a smaller tree, with max_depth or min_leaf."
+                f"{self.dialect.title} takes {self.dialect.longest_query:,} characters of SQL, "
+                f"but this needs {len(sql):,}. Fit a smaller tree, with max_depth or min_leaf."
             )
         return sql.replace(_BREAK_IN_NAME, "\n")
 
@@ -220,12 +220,12 @@ def _grouped(items: Sequence[str], join: Callable[[Sequence[str]], str]) -> Sequ
 
 
 def _sqlite_double(number: float) -> str:
-    """SQLite does not always round a literal to the nearest double: it can err near a midpoint or far from 1."""
+    """SQLite can misread a literal that lies nearly halfway between two doubles, or far from 1."""
     if number == 0 or 1e-20 < abs(number) < 1e20:
         for literal in (repr(number), f"{number:.17g}", f"{number:.18g}"):
             # Doubles are twice as dense just below a power of two, so the gap towards zero is the safe one.
             gap = abs(number - math.nextafter(number, 0))
-            if abs(float(Decimal(literal) - Decimal(number))) <= 0.48 * gap:
+            if abs(float(Decimal(literal) - Decimal(number))) <= 0.495 * gap:
                 return literal + ".0" if literal.lstrip("-").isdigit() else literal
     fraction, exponent = math.frexp(number)
     steps, rest = divmod(abs(exponent - 53), 62)

@@ -14,7 +14,7 @@ from gaintree.table.schema import Column, Schema, Value
 
 _POSTGRES_NAME_BYTES = 63
 _EPOCH = datetime(1970, 1, 1)
-_AS_BOOLEANS = ({"yes": "true", "no": "false"}, {"t": "true", "f": "false"})
+_READ_AS_BOOLEANS = (["no", "yes"], ["f", "t"])
 """The columns that DuckDB turns into booleans when it reads a CSV file."""
 
 
@@ -98,12 +98,12 @@ class Guards:
         has_booleans = self.sql.dialect.name != "tsql"
         yes, no = self.sql.value(True), self.sql.value(False)
         side = vote.side or 0
-        answers = [
-            self.guard(pair[side])
-            if has_booleans and pair[0].operator != "in"
-            else f"CASE WHEN {self.guard(pair[side])} THEN {yes} WHEN {self.guard(pair[1 - side])} THEN {no} END"
-            for pair in vote.sides
-        ]
+        answers = []
+        for pair in vote.sides:
+            answer = self.guard(pair[side])
+            if pair[0].operator == "in" or not has_booleans:
+                answer = f"CASE WHEN {answer} THEN {yes} WHEN {self.guard(pair[1 - side])} THEN {no} END"
+            answers.append(answer)
         if vote.side is None:
             return f"({call('COALESCE', answers)}) IS NULL"
         if len(answers) == 1 and vote.fallback != side:
@@ -114,14 +114,14 @@ class Guards:
         )
 
     def _add_column(self, at: int, column: Column) -> None:
-        sql, reading = self.sql, reading_of(column)
-        cell = _cell(sql, column, reading)
+        sql = self.sql
+        cell, reading = _allow_for_quirks(sql, column, reading_of(column))
         if sql.dialect.name == "sqlite":
             # Its readings are too long to repeat at every test.
             self._read_first.append(f"{cell} AS {sql.name(column.name)}")
             cell = sql.name(column.name)
         self._cells[at] = cell
-        self._literals[at] = [list(map(sql.value, spelt)) for spelt in _spellings(sql, column, reading)]
+        self._literals[at] = [list(map(sql.value, spelt)) for spelt in reading.spellings]
         self._gaps[at] = list(map(sql.value, reading.gaps)) if reading.kind is str else []
 
     def _spelt(self, column: int, codes: Sequence[int]) -> list[str]:
@@ -146,22 +146,26 @@ def _cell(sql: Writer, column: Column, reading: Reading) -> str:
     return cell
 
 
-def _spellings(sql: Writer, column: Column, reading: Reading) -> list[list[Value]]:
-    words = [str(spelt[0]) for spelt in reading.spellings]
-    if sql.dialect.name == "tsql" and len({word.rstrip(" ") for word in words}) < len(words):
-        raise GaintreeError(
-            f"SQL Server ignores trailing spaces, which set categories of {column.name} apart. "
-            "Rename them and fit again."
-        )
-    if sql.dialect.name == "duckdb" and column.is_inferred:
-        for booleans in _AS_BOOLEANS:
-            if sorted(map(str.lower, words)) == sorted(booleans):
-                return [[*spelt, booleans[str(spelt[0]).lower()]] for spelt in reading.spellings]
-    return reading.spellings
+def _allow_for_quirks(sql: Writer, column: Column, reading: Reading) -> tuple[str, Reading]:
+    cell = _cell(sql, column, reading)
+    if sql.dialect.name == "tsql" and reading.kind is str and not reading.trims:
+        # SQL Server ignores spaces at the end of a string, so something must come after them.
+        groups: list[list[Value]] = [
+            [f"{text}|" for text in texts] for texts in [*reading.spellings, reading.gaps]
+        ]
+        return f"({cell} + N'|')", reading._replace(spellings=groups[:-1], gaps=groups[-1])
+    words = [str(spelt[0]).lower() for spelt in reading.spellings]
+    if sql.dialect.name == "duckdb" and column.is_inferred and sorted(words) in _READ_AS_BOOLEANS:
+        groups = [
+            [*spelt, str(word in ("yes", "t")).lower()]
+            for spelt, word in zip(reading.spellings, words, strict=True)
+        ]
+        return cell, reading._replace(spellings=groups)
+    return cell, reading
 
 
 def _moment_bound(column: Column, check: Check) -> tuple[str, date]:
-    """A comparison with the first day or microsecond of the later side, which suits cells of any precision."""
+    """A comparison with the first day or microsecond of the later side, for cells of any precision."""
     is_strict = check.operator in ("<", ">=")
 
     def is_later(count: int) -> bool:
@@ -175,7 +179,7 @@ def _moment_bound(column: Column, check: Check) -> tuple[str, date]:
         moment = _EPOCH + (timedelta(days=first) if column.kind == "date" else timedelta(microseconds=first))
     except OverflowError:
         raise GaintreeError(
-            f"{column.name} is cut outside the years 1 to 9999, which SQL cannot write. Fit without those rows."
+            f"{column.name} is cut outside the years 1 to 9999, where SQL has no dates. Drop those rows."
         ) from None
     return "<" if "<" in check.operator else ">=", moment.date() if column.kind == "date" else moment
 
