@@ -13,6 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from places import TEXTBOOK
+from random_models import probe_rows, random_model
 
 import gaintree
 from gaintree import GaintreeError
@@ -64,6 +65,26 @@ def test_classes_keep_their_type_through_a_file(classes, tmp_path):
 def test_a_category_that_json_cannot_write_survives():
     tree = gaintree.fit({"x": [0.5, math.inf] * 4, "y": ["a", "b"] * 4}, categorical="x")
     assert list(pickle.loads(pickle.dumps(tree)).predict({"x": [math.inf, 0.5]})) == ["b", "a"]
+
+
+@pytest.mark.parametrize("policy", ["always", "never"])
+@pytest.mark.parametrize("seed", range(18))
+def test_one_row_gets_what_it_gets_in_a_table(seed, policy, monkeypatch):
+    monkeypatch.setenv("GAINTREE_COMPILE", policy)
+    tree = gaintree.Tree(random_model(seed))
+    columns = probe_rows(tree.model, 40, seed)
+    rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+    for method in [tree.predict] + [tree.predict_proba] * bool(len(tree.classes)):
+        assert np.array_equal(np.concatenate(list(map(method, rows))), method(columns))
+
+
+def test_a_dask_frame_is_predicted_by_partition(tree):
+    import dask.dataframe as dd
+
+    frame = pd.read_csv(TENNIS)
+    parts = dd.from_pandas(frame, npartitions=3)
+    assert list(tree.predict(parts).compute()) == list(frame.PlayTennis)
+    assert list(tree.predict_proba(parts).compute()["Yes"]) == list(frame.PlayTennis == "Yes")
 
 
 def test_a_caller_cannot_change_the_classes(tree):

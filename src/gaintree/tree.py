@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from gaintree.cluster.parts import is_dask_frame
 from gaintree.errors import GaintreeError
 from gaintree.files import PathLike, matching_files, refuse_overwriting, write_atomically
 from gaintree.language import choose_language
@@ -36,7 +37,8 @@ class Tree:
 
     Wherever a method takes `data`, that is a path, a pandas, Polars or Arrow frame, a dict of columns, or
     one row as a dict of values. Columns are matched by name, and those that the tree does not test may be
-    absent. A NumPy array has no names, so it must hold every attribute, in order.
+    absent. A NumPy array has no names, so it must hold every attribute, in order. A Dask frame is
+    predicted lazily, by partition.
 
     A tree fitted with `simplify=True` predicts, prints and exports by its `rule_list`.
     """
@@ -100,12 +102,16 @@ class Tree:
 
     def predict(self, data: Any, *, n_jobs: int | None = None, **options: Unpack[FileOptions]) -> np.ndarray:
         """The class of each row, in the type that the training table had, or its predicted number."""
+        if is_dask_frame(data):
+            return self._by_partition(data, probabilities=False)
         return self._predictor.answers(self._predictor.read(data, n_jobs, **options), n_jobs)
 
     def predict_proba(
         self, data: Any, *, n_jobs: int | None = None, **options: Unpack[FileOptions]
     ) -> np.ndarray:
         """For each row, the probability of each of `classes`. Costs do not change these."""
+        if is_dask_frame(data):
+            return self._by_partition(data, probabilities=True)
         return self._predictor.probabilities(self._predictor.read(data, n_jobs, **options), n_jobs)
 
     def explain(self, data: Any) -> Any:
@@ -211,6 +217,11 @@ class Tree:
         """
         refuse_overwriting(path, self._sources)
         write_atomically(path, contents(self, format_of(path), options))
+
+    def _by_partition(self, frame: Any, probabilities: bool) -> Any:
+        from gaintree.cluster.predicting import by_partition
+
+        return by_partition(self._predictor, frame, probabilities=probabilities)
 
     def _explanations(self, data: Any) -> Sequence[Any]:
         from gaintree.model.explaining import explain

@@ -65,6 +65,15 @@ def test_regression(tmp_path):
     assert "no probabilities" in refusal("predict", model, "-", "--probabilities", stdin="x\n6\n")
 
 
+def test_a_cluster_scores_each_part_into_a_folder(model, tmp_path):
+    parts = [shutil.copy(TENNIS, tmp_path / name) for name in ("1.csv", "2.csv")]
+    assert "Name their folder" in refusal("predict", model, *parts, "--cluster", "local")
+    run("predict", model, *parts, "--cluster", "local", "-o", tmp_path / "scored")
+    assert [path.read_text() for path in (tmp_path / "scored").iterdir()] == [
+        run("predict", model, TENNIS).stdout
+    ] * 2
+
+
 def test_a_failure_leaves_the_old_output(model, tmp_path):
     (tmp_path / "scored.csv").write_text("old")
     message = refusal("predict", model, "-", "-o", tmp_path / "scored.csv", stdin="Outlook,Wind\nRain,Weak\n")

@@ -47,7 +47,7 @@ def test_a_folded_tree_accounts_for_every_leaf(make):
 
 
 def test_a_wide_node_shows_its_heaviest_branches():
-    assert outline(wide_model(2000), max_lines=50).splitlines()[-1] == "└─ … and 1,971 branches more"
+    assert outline(wide_model(2000), max_lines=50).splitlines()[-1] == "└─ … 1,971 branches not shown"
 
 
 def test_a_deep_tree_stops_indenting():

@@ -21,10 +21,16 @@ from gaintree.language import choose_language
 )
 @click.option("--probabilities", is_flag=True, help="Add the probability of each class.")
 @click.option("--why", is_flag=True, help="Add each row's reason: its conditions, its leaf, and any gap.")
+@click.option("--cluster", metavar="ADDRESS", help="Score the parts on a Dask scheduler, into the folder -o.")
 @language_option
 @shared_options(*FILE, "n_jobs")
 def predict(
-    model: str, tables: tuple[str, ...], output: str | None, lang: str | None, **options: Any
+    model: str,
+    tables: tuple[str, ...],
+    output: str | None,
+    cluster: str | None,
+    lang: str | None,
+    **options: Any,
 ) -> None:
     """Copy TABLE (- for standard input) with a column of MODEL's predictions added.
 
@@ -40,6 +46,9 @@ def predict(
     from gaintree.tree import load
 
     output = None if output == "-" else output
+    if cluster is not None:
+        _predict_on_cluster(model, tables, output, cluster, lang, options)
+        return
     if output is None:
         # With >> onto its own input, the stream would read what it wrote, for ever.
         refuse_overwriting("/dev/stdout", [model, *tables])
@@ -55,3 +64,23 @@ def predict(
         console.note(remark)
     if output:
         note_written(output, lang)
+
+
+def _predict_on_cluster(
+    model: str,
+    tables: tuple[str, ...],
+    folder: str | None,
+    cluster: str,
+    lang: str | None,
+    options: dict[str, Any],
+) -> None:
+    from gaintree.cluster.predicting import score_parts
+    from gaintree.tree import load
+
+    if folder is None:
+        raise click.UsageError("A cluster writes a file for each part. Name their folder with -o.")
+    tree = load(model)
+    lang = choose_language(tree.model.schema, lang)
+    for remark in score_parts(tree, list(tables), folder, cluster, lang, **options):
+        console.note(remark)
+    note_written(folder, lang)

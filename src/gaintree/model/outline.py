@@ -27,6 +27,7 @@ _WORDS = {
         "mean": "mean {}",
         "folded": " … {} below",
         "others": "… and {} more",
+        "hidden": "… {} not shown",
         "depth": "(depth {}) ",
     },
     "zh": {
@@ -37,6 +38,7 @@ _WORDS = {
         "mean": "均值 {}",
         "folded": " … 其下 {}",
         "others": "… 另有 {}",
+        "hidden": "… 另有 {}未显示",
         "depth": "（深度 {}）",
     },
 }
@@ -112,7 +114,7 @@ class _Outline:
             else:
                 indent += "   " if is_last else "│  "
             if isinstance(branch, int):
-                yield start + self.words["others"].format(word_count(branch, "branch", self.lang))
+                yield start + self.words["hidden"].format(word_count(branch, "branch", self.lang))
             elif branch.child is None:
                 details = self.words["details"].format(self.words["no rows"])
                 yield f"{start}{self._condition(branch.condition)} → {self._answer(parent)}{details}"

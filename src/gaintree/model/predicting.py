@@ -1,6 +1,8 @@
 """What a fitted tree says of the rows of a table."""
 
+import math
 import operator
+from collections import defaultdict
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -121,6 +123,10 @@ class _Route:
             all_classes=np.arange(n_classes),
         )
         self.shortcuts: dict[str, object] | None = None
+        kinds = [model.schema.columns[column].kind for column in self.used]
+        self.categories = [at for at, kind in enumerate(kinds) if kind == "category"]
+        self.idle: dict[int, list[tuple[Walker, np.ndarray]]] = defaultdict(list)
+        """By what is wanted, walkers for one row with the cells that they read. A thread takes one out."""
 
     def over(self, table: Table) -> Walker:
         return self.walker.fork(**cell_fields([table.columns[column] for column in self.used]))
@@ -143,9 +149,31 @@ def _with_scratch(model: Model, walker: Walker, **fields: object) -> Walker:
     )
 
 
+def _send_one(model: Model, table: Table, wanted: int, field: str, out: np.ndarray) -> np.ndarray:
+    """Setting up a walker costs many times the walk, so a lone row is copied into one that is kept."""
+    route = _route_of(model)
+    try:
+        walker, cells = route.idle[wanted].pop()
+    except IndexError:
+        cells = np.empty(len(route.used))
+        walker = route.walker.fork(**cell_fields(list(cells.reshape(-1, 1))), **{field: out.copy()})
+        walker = _with_scratch(model, walker, wanted=wanted, end_row=1)
+    row = [table.columns[column].item() for column in route.used]
+    for at in route.categories:
+        row[at] = math.nan if row[at] == MISSING else row[at]
+    cells[:], walker.row, result = row, 0, getattr(walker, field)
+    result.fill(0)
+    send_rows(walker, send_rows.pays_to_compile(1))
+    out[:] = result
+    route.idle[wanted].append((walker, cells))
+    return out
+
+
 def _send(
     model: Model, table: Table, n_jobs: int | None, wanted: int, field: str, out: np.ndarray
 ) -> np.ndarray:
+    if table.n_rows == 1:
+        return _send_one(model, table, wanted, field, out)
     route, n_rows = _route_of(model), table.n_rows
     compiled = send_rows.pays_to_compile(n_rows)
     walker = route.over(table)
