@@ -16,14 +16,16 @@ from gaintree.pictures.fonts import FONT_NAME, FONT_PATH
 
 LATIN = "/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf"
 MATHS = "/usr/share/fonts/truetype/noto/NotoSansMath-Regular.ttf"
+SYMBOLS = "/usr/share/fonts/truetype/noto/NotoSansSymbols2-Regular.ttf"
 CHINESE = "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc"
 SIMPLIFIED = 2
-COPYRIGHT = "Copyright 2015, 2018 Google LLC. Copyright 2014-2021 Adobe (http://www.adobe.com/)."
+COPYRIGHT = "Copyright 2015-2018 Google LLC. Copyright 2014-2021 Adobe (http://www.adobe.com/)."
 
-ALPHABETS = [(0x20, 0x7E), (0xA0, 0x24F), (0x370, 0x3FF), (0x400, 0x4FF), (0x1E00, 0x1EFF)]
-MARKS = [(0x2C6, 0x2DD), (0x2010, 0x2027), (0x2030, 0x203A), (0x2070, 0x20BF), (0x2100, 0x215F)]
+ALPHABETS = [(0x20, 0x7E), (0xA0, 0x24F), (0x370, 0x4FF), (0x1E00, 0x1EFF)]
+SMALL_LETTERS = [(0x1D43, 0x1D6A), (0x2C7C, 0x2C7C)]
+MARKS = [(0x2B0, 0x328), (0x2010, 0x2027), (0x2030, 0x2044), (0x2070, 0x20BF), (0x2100, 0x215F)]
 SIGNS = [(0x2190, 0x2199), (0x21D2, 0x21D4), (0x2200, 0x222E), (0x2248, 0x2248), (0x2260, 0x2265)]
-MORE_SIGNS = [(0x2282, 0x2287), (0x22EE, 0x22EF), (0x2713, 0x2713)]
+MORE_SIGNS = [(0x2282, 0x2287), (0x22EE, 0x22EF), (0x25B2, 0x25C0), (0x2713, 0x2713), (0x2A7D, 0x2A7E)]
 ITALICS = [(0x1D434, 0x1D467), (0x1D6FC, 0x1D714)]
 
 AXIS = 300
@@ -63,9 +65,9 @@ def copy_glyph(source, name, transform=Identity):
 
 
 def main():
-    sources = [TTFont(LATIN), TTFont(MATHS), TTFont(CHINESE, fontNumber=SIMPLIFIED)]
+    sources = [TTFont(LATIN), TTFont(MATHS), TTFont(CHINESE, fontNumber=SIMPLIFIED), TTFont(SYMBOLS)]
     maps = [source.getBestCmap() for source in sources]
-    wanted = spans(ALPHABETS, MARKS, SIGNS, MORE_SIGNS, ITALICS)
+    wanted = spans(ALPHABETS, SMALL_LETTERS, MARKS, SIGNS, MORE_SIGNS, ITALICS)
     wanted |= two_byte_characters("gb2312", 0xA1A1, 0xF7FE) | two_byte_characters("big5", 0xA140, 0xC67E)
     wanted = {code for code in wanted if code >= 0x20}
 

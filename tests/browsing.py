@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from itertools import combinations
 
 import pytest
-
 from places import require
 
 DESKTOP = {"width": 1360, "height": 860}
@@ -19,32 +18,32 @@ _BOXES = """(selector) => [...document.querySelectorAll(selector)].map((part) =>
 
 @pytest.fixture(scope="module")
 def visit(tmp_path_factory):
-    """`with visit(markup) as page`. It fails if the page raises an error, opens a dialog or fetches anything."""
+    """`with visit(markup) as page` fails if the page raises an error, opens a dialog or fetches anything."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     require(program, "chromium is not on the PATH")
     from playwright.sync_api import sync_playwright
 
-    folder = tmp_path_factory.mktemp("pages")
+    faults, fetched = [], []
 
     @contextmanager
-    def open_page(markup, viewport=DESKTOP, name="page.html", **options):
-        path = folder / name
+    def open_page(markup, viewport=DESKTOP, name="page.html"):
+        path = tmp_path_factory.mktemp("page") / name
         path.write_text(markup, "utf-8")
-        with browser.new_context(
-            viewport=viewport, offline=True, reduced_motion="reduce", **options
-        ) as context:
-            page, faults = context.new_page(), []
-            page.set_default_timeout(15000)
-            page.on("pageerror", faults.append)
-            page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-            page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
-            page.goto(path.as_uri())
-            page.evaluate("document.fonts.ready")
-            yield page
-            assert faults == []
+        faults.clear()
+        fetched.clear()
+        page.set_viewport_size(viewport)
+        page.emulate_media(media="null")
+        page.goto(path.as_uri())
+        page.evaluate("document.fonts.ready")
+        yield page
+        assert (faults, fetched) == ([], [path.as_uri()])
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
+        page = browser.new_page(offline=True, has_touch=True, reduced_motion="reduce")
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: fetched.append(request.url))
         yield open_page
         browser.close()
 

@@ -4,9 +4,9 @@ import string
 from functools import cache
 
 import numpy as np
+from places import CASES, TEXTBOOK
 
 from gaintree.fitting import fit_model
-from places import CASES, TEXTBOOK
 
 LONG = "customers who have renewed at least twice, and live within the old city walls"
 LONG_CHINESE = "过去十二个月内至少续约两次并且居住在老城区范围以内的客户，不含企业客户"

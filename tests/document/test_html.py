@@ -5,13 +5,15 @@ import shutil
 import subprocess
 
 import pytest
-
-from browsing import DESKTOP, PHONE, boxes, is_inside, visit  # noqa: F401
+from browsing import DESKTOP, PHONE, boxes, is_inside
 from drawn_trees import MARKUP, markup_table, noisy_table
+from places import CASES, TEXTBOOK, require
+
 from gaintree.document import html
 from gaintree.working.calculator import entropy, measure
 from gaintree.working.solution import solve
-from places import CASES, TEXTBOOK, require
+
+A4 = {"width": 673, "height": 986}
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +29,8 @@ def grown(page):
     """The number and the visible title of each node in the panel's tree."""
     return page.evaluate(
         """[...document.querySelectorAll('.growth .node')]
-        .map((node) => [...node.querySelectorAll('text')].filter((text) => getComputedStyle(text).visibility == 'visible'))
+        .map((node) => [...node.querySelectorAll('text')])
+        .map((texts) => texts.filter((text) => getComputedStyle(text).visibility == 'visible'))
         .filter((texts) => texts.length).map((texts) => texts[0].textContent + ' ' + texts[1].textContent)"""
     )
 
@@ -99,12 +102,13 @@ def test_practice_hides_each_result_until_it_is_asked_for(visit, tennis):
         assert "0.152" not in root.inner_text()
         root.get_by_role("button", name="Show all answers here").click()
         assert "0.152" in root.inner_text()
-        assert grown(page)[0] == "1 Outlook"
+        page.select_option("#contents", index=page.locator("#contents option").count() - 1)
+        assert grown(page) == ["1 Outlook", "2 ?", "3 ?", "4 ?"]
 
 
 @pytest.mark.parametrize("table", [TEXTBOOK / "watermelon3.csv", noisy_table(0, 12)], ids=["book", "long"])
 def test_on_a_phone_nothing_runs_off_the_side_or_hides_under_the_panel(visit, table):
-    with visit(html.render(solve(table).document), PHONE, has_touch=True) as page:
+    with visit(html.render(solve(table).document), PHONE) as page:
         page.tap("#next")
         page.tap("#next")
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
@@ -132,6 +136,13 @@ def test_it_prints_every_node_and_no_controls(visit, tennis):
     assert all(f"Node {number}".encode() in printed for number in range(1, 9))
     assert b"0.247" in printed
     assert b"Practice" not in printed
+
+
+def test_wide_tables_and_formulas_shrink_to_the_paper(visit):
+    table = {f"measurement_{at}": ["unremarkable", "low"] * 6 for at in range(9)} | noisy_table(0, 12)
+    with visit(html.render(solve(table, algorithm="cart", max_depth=1).document), A4) as page:
+        page.emulate_media(media="print")
+        assert [part for part in boxes(page, "main :is(math, table, svg)") if part[3] > A4["width"]] == []
 
 
 def test_fractions_and_subscripts_are_set_as_maths(visit):

@@ -1,11 +1,11 @@
 """A fitted model's page, driven in a browser."""
 
 import pytest
-
-from browsing import PHONE, boxes, is_inside, overlapping, visit  # noqa: F401
+from browsing import PHONE, boxes, is_inside, overlapping
 from drawn_trees import HARD, MARKUP, book
-from gaintree.document.html_tree import model_page
 from random_models import chain_model, full_model
+
+from gaintree.document.html_tree import model_page
 
 
 def numbers(page):

@@ -36,7 +36,8 @@ def test_a_split_shows_each_branch_and_the_rows_in_none():
         Split(0, SplitKind.MULTIWAY, groups=((0,), (1,), (2,))), Tally.of_counts((4, 7)), branches
     )
     assert words(split_picture(schema, score, caption="Gain = 0.3")) == [
-        "sky", "sun", "no: 3", "yes: 2", "cloud", "yes: 4", "fog", "no rows", "missing", "2 rows", "Gain = 0.3",
+        "sky", "sun", "no: 3", "yes: 2", "cloud", "yes: 4", "fog", "no rows",
+        "missing", "2 rows", "Gain = 0.3",
     ]  # fmt: skip
 
 
@@ -67,6 +68,11 @@ def test_a_curve_of_a_million_thresholds_is_small_and_keeps_its_peak():
     assert float(best.get("cx")) / drawn[-1, 0] == pytest.approx(0.75, 0.001)
 
 
+def test_a_tiny_score_is_shown_but_noise_is_not():
+    assert "2e-09 (density: 1)" in words(threshold_curve(DENSITY, [1, 2], [2e-9, 5e-9], best=0, title=""))
+    assert "0.000 (density: 1)" in words(threshold_curve(DENSITY, [1, 2], [-5e-17, 0.4], best=0, title=""))
+
+
 def test_the_thresholds_of_a_date_are_dates():
     svg = threshold_curve(Column("day", "date"), [10957.5, 10967.5], [0.1, 0.2], best=1, title="Gain")
     assert any("2000-01-11" in text for text in words(svg))
@@ -74,7 +80,7 @@ def test_the_thresholds_of_a_date_are_dates():
 
 
 def test_the_error_curve_marks_the_chosen_size():
-    svg = error_curve([8, 1, 4], {"held out": [0.3, 0.5, 0.2], "training": [0, 0.5, 0.1]}, chosen=2)
+    svg = error_curve([8, 1, 4], {"training": [0, 0.5, 0.1], "held out": [0.3, 0.5, 0.2]}, chosen=2)
     held_out, (best,) = points(named(svg, "curve")[0]), named(svg, "best")
     assert held_out[1] == pytest.approx([float(best.get("cx")), float(best.get("cy"))], abs=0.1)
     assert held_out[0, 1] < held_out[2, 1] < held_out[1, 1]

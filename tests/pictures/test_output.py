@@ -11,16 +11,17 @@ import sys
 
 import numpy as np
 import pytest
+from drawn_trees import HARD, MARKUP, book, grow
 from fontTools.ttLib import TTFont
 from PIL import Image
-
-from drawn_trees import HARD, MARKUP, book, grow
-from gaintree.errors import GaintreeError
-from gaintree.pictures.fonts import FONT_PATH, lacking
-from gaintree.pictures.output import convert, draw_tree, save_tree
-from gaintree.pictures.svg import Shape, label, picture, size_of
 from places import CASES, TEXTBOOK, require
 from random_models import full_model
+
+from gaintree.errors import GaintreeError
+from gaintree.pictures.fonts import FONT_PATH, lacking
+from gaintree.pictures.output import convert, draw_tree
+from gaintree.pictures.svg import Shape, label, picture, size_of
+from gaintree.working.solution import solve
 
 NAMES = {
     "punctuation.csv": ['R&D <team> "A"', "St John's, east", '12" pipe', "C:\\new", "a&b", "<none>"],
@@ -42,7 +43,12 @@ def drawn_by_graphviz(model, **options):
 def test_the_font_has_every_character_of_the_books_and_of_the_product():
     sources = [*TEXTBOOK.glob("*.?sv"), *FONT_PATH.parents[1].glob("*.py"), CASES / "chinese.csv"]
     assert (
-        lacking("".join(path.read_text("utf-8") for path in sources) + "繁體資訊 Łódź İğ Жук ∑√≈×") == set()
+        lacking(str(solve(TEXTBOOK / "watermelon2a.csv")) + str(solve(TEXTBOOK / "regression10.csv")))
+        == set()
+    )
+    assert (
+        lacking("".join(path.read_text("utf-8") for path in sources) + "繁體資訊 Łódź İğ Жук ∑√≈× D\u0303")
+        == set()
     )
     assert lacking("a한\u200d") == {"한"}
 
@@ -122,23 +128,6 @@ def test_a_picture_too_large_for_png_is_refused():
         draw_tree(full_model(10), "png", max_nodes=5000)
 
 
-@pytest.mark.parametrize(
-    ("name", "start"),
-    [
-        ("t.svg", b"<svg"),
-        ("t.PNG", b"\x89PNG"),
-        ("t.pdf", b"%PDF"),
-        ("t.gv", b"digraph"),
-        ("t.mmd", b"flowchart"),
-    ],
-)
-def test_the_extension_picks_the_format(tmp_path, name, start):
-    save_tree(book("tennis"), tmp_path / name)
-    assert (tmp_path / name).read_bytes().startswith(start)
-
-
-def test_an_unknown_format_is_refused(tmp_path):
-    with pytest.raises(GaintreeError, match=r"\.svg, \.png"):
-        save_tree(book("tennis"), tmp_path / "tree.jpg")
+def test_an_unknown_format_is_refused():
     with pytest.raises(GaintreeError, match="svg, png"):
         draw_tree(book("tennis"), "jpg")

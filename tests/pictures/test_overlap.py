@@ -2,26 +2,28 @@
 
 import numpy as np
 import pytest
-
-from browsing import boxes, is_inside, overlapping, visit  # noqa: F401
+from browsing import boxes, is_inside, overlapping
 from drawn_trees import HARD, LONG, LONG_CHINESE, grow, noisy_table
-from gaintree.learning.learner import survey
+from random_models import random_model
+
 from gaintree.fitting import prepare
+from gaintree.learning.learner import survey
 from gaintree.pictures.charts import error_curve, score_bars, split_picture, threshold_curve
 from gaintree.pictures.fonts import text_width
 from gaintree.pictures.output import convert, draw_tree
 from gaintree.pictures.svg import label, picture
 from gaintree.table.schema import Column
-from random_models import random_model
 
 CROSSINGS = """() => {
     const outlines = (selector) => [...document.querySelectorAll(selector)];
-    const solids = outlines(".frame, .plate").map((part) => [part.closest(".edge"), part.getBoundingClientRect()]);
+    const solids = outlines(".frame, .plate")
+        .map((part) => [part.closest(".edge"), part.getBoundingClientRect()]);
     return outlines(".edge > path").filter((path) => {
         const [length, toScreen] = [path.getTotalLength(), path.getScreenCTM()];
         const spots = [...Array(24).keys()].map((at) => path.getPointAtLength(2 + (length - 4) * at / 23));
-        return spots.map((spot) => spot.matrixTransform(toScreen)).some(({ x, y }) => solids.some(([edge, box]) =>
-            edge !== path.parentNode && box.left < x && x < box.right && box.top < y && y < box.bottom));
+        return spots.map((spot) => spot.matrixTransform(toScreen)).some(({ x, y }) => solids.some(
+            ([edge, box]) => edge !== path.parentNode
+                && box.left < x && x < box.right && box.top < y && y < box.bottom));
     }).map((path) => path.parentNode.textContent);
 }"""
 

@@ -3,14 +3,14 @@
 from xml.etree import ElementTree
 
 import pytest
-
 from drawn_trees import HARD, MARKUP, book, grow
+from places import CASES
+from random_models import chain_model, full_model, wide_model
+
 from gaintree.errors import GaintreeError
 from gaintree.pictures.colours import class_colour
 from gaintree.pictures.svg import size_of
 from gaintree.pictures.tree import tree_svg
-from places import CASES
-from random_models import chain_model, full_model, wide_model
 
 
 def parts(svg, kind):
@@ -46,11 +46,12 @@ def test_the_tennis_tree_is_mitchells():
     ]
 
 
-def test_edges_and_bars_are_in_proportion_to_their_rows():
+def test_edges_and_bars_grow_with_their_rows():
     svg = tree_svg(book("tennis"))
     widths = {name: float(path.get("stroke-width")) for name, path in edges(svg).items()}
-    assert widths["Sunny"] / widths["Overcast"] == pytest.approx(5 / 4, 0.01)
-    assert widths["Sunny"] / widths["Strong"] == pytest.approx(5 / 2, 0.01)
+    five, four, two = widths["Sunny"], widths["Overcast"], widths["Strong"]
+    assert five > four
+    assert five - two == pytest.approx(3 * (five - four), 0.02)
     no, yes = (float(bar.get("width")) for bar in parts(svg, "node")[0].findall(".//{*}rect[@rx='1.5']"))
     assert yes / no == pytest.approx(9 / 5, 0.03)
 

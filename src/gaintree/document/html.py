@@ -22,9 +22,13 @@ from gaintree.document.blocks import (
     TreeFigure,
     walk,
 )
+from gaintree.document.breaking import typeset_width
+from gaintree.document.formula import terms
 from gaintree.document.html_math import equation_parts, inline_math
 from gaintree.document.html_shell import button, language_tag, page, styles, word
 from gaintree.document.plain import line_text
+from gaintree.pictures.fonts import text_width
+from gaintree.pictures.scene import MAX_NODES
 from gaintree.pictures.svg import safe, size_of
 from gaintree.pictures.tree import tree_svg
 
@@ -79,7 +83,11 @@ def _panel(document: Document) -> str:
         button(name, lang, "", f' aria-pressed="{str(name == "tree").lower()}"')
         for name in ("tree", "table")[: 1 + has_data]
     )
-    tree = tree_svg(document.grown, lang=lang, digits=document.digits)
+    worked = [
+        block.node for block in document.blocks if isinstance(block, Section) and block.node is not None
+    ]
+    most = max(MAX_NODES, 1 + min(int(document.grown.n_branches[worked].sum()), 4 * len(worked)))
+    tree = tree_svg(document.grown, lang=lang, digits=document.digits, unfolded=worked, max_nodes=most)
     return (
         f'<aside class="panel" data-tab="tree" hidden><div class="growth">{tree}</div>'
         f'<div class="tabs">{"".join(tabs)}'
@@ -116,7 +124,9 @@ def _block(block: Block, document: Document, level: int) -> str:
             head = _cells("th", header, align)
             lines = "\n".join(_table_row(line, align) for line in body_rows)
             table = f"<table><thead><tr>{head}</tr></thead><tbody>\n{lines}\n</tbody></table>"
-            return f'<div class="scroll{" data" * is_data}">{table}</div>'
+            return (
+                f'<div class="scroll{" data" * is_data}" style="--ems:{_table_ems(block):.0f}">{table}</div>'
+            )
         case Figure(draw):
             # A chart has its own title, and needs no caption.
             return f"<figure>{_framed(draw())}</figure>"
@@ -140,7 +150,21 @@ def _equation(equation: Equation) -> str:
         if equation.has_result and at == len(steps):
             first, others = _result("".join([first, *others])), []
         written.append(f'<span class="step"><span>{relation}{first}</span>{"".join(others)}</span>')
-    return f'<div class="equation">{left}<span class="steps">{"".join(written)}</span></div>'
+    whole = f'{left}<span class="steps">{"".join(written)}</span>'
+    return f'<div class="equation" style="--ems:{_equation_ems(equation):.0f}">{whole}</div>'
+
+
+def _equation_ems(equation: Equation) -> float:
+    """About how wide its widest unbreakable piece is. Paper cannot scroll, so the type shrinks to fit."""
+    pieces = [equation.left, *(term for step in equation.steps for term in terms(step.formula))]
+    return 4 + 0.6 * max(map(typeset_width, pieces))
+
+
+def _table_ems(table: Table) -> float:
+    """Likewise: the longest word of each column, and the room around it."""
+    columns = zip(table.header, *(line.cells for line in table.body), strict=True)
+    words = (set(" ".join(map(line_text, column)).split(" ")) for column in columns)
+    return sum(1.7 + max(text_width(text, 1.04) for text in column) for column in words)
 
 
 def _table_row(line: TableRow, align: str) -> str:

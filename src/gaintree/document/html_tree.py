@@ -21,12 +21,12 @@ MAX_NODES = 5000
 _LEGEND_WIDTH = 340
 
 
-def model_page(model: Model, *, title: str | None = None, **options: Unpack[TreeOptions]) -> str:
+def model_page(model: Model, **options: Unpack[TreeOptions]) -> str:
     """`max_depth` says how much is unfolded at first, and `max_nodes` how much the page holds."""
     most, depth = options.get("max_nodes") or MAX_NODES, options.get("max_depth")
     still = Scene(model, options | {"max_nodes": min(most, STILL_NODES)})
     whole = Scene(model, options | {"max_nodes": most, "max_depth": None})
-    lang, title = whole.lang, title or whole.title
+    lang, title = whole.lang, whole.title
     data = {
         "direction": whole.direction,
         "depth": depth,

@@ -10,7 +10,6 @@ from gaintree.learning.scores import SplitScore
 from gaintree.model.amounts import word_weight
 from gaintree.model.wording import word_value
 from gaintree.pictures.axes import Axis, Plot
-from gaintree.pictures.cards import DASHES
 from gaintree.pictures.colours import ACCENT, FAINT, INK, LINE, MUTED, PAPER, RIBBON, class_colour
 from gaintree.pictures.svg import Shape, beside, element, label, picture, rectangle, stack, stroke
 from gaintree.pictures.tallies import SMALL, Key
@@ -79,16 +78,15 @@ def score_bars(
     chosen: int | None = None,
     lowest_wins: bool = False,
     muted: Collection[int] = (),
-    mark: tuple[str, float] | None = None,
     digits: int = 3,
 ) -> str:
-    """Scores from best to worst. `muted` ones are out of the running; `mark` is a line to compare with."""
+    """Scores from best to worst. `muted` ones are out of the running."""
     sign = 1 if lowest_wins else -1
     ranked = sorted(
         range(len(scores)), key=lambda at: (at != chosen and at in muted, at != chosen, sign * scores[at][1])
     )
     shown = ranked[:_MAX_BARS]
-    unit = _BAR_ROOM / (max([*(scores[at][1] for at in shown), mark[1] if mark else 0.0]) or 1.0)
+    unit = _BAR_ROOM / (max((scores[at][1] for at in shown), default=0.0) or 1.0)
     names = [
         label(scores[at][0], 12.5, MUTED if at in muted else INK, wrap=190, bold=at == chosen, anchor="end")
         for at in shown
@@ -108,16 +106,6 @@ def score_bars(
             value.at(right - value.width, top - 0.8),
         ]
         y += name.height + 6
-    if mark:
-        x, text = (
-            left + unit * max(mark[1], 0.0),
-            label(f"{mark[0]} {word_number(mark[1], digits)}", SMALL, MUTED),
-        )
-        parts += [
-            stroke(f"M{x:.1f} -2V{y:.1f}", INK, stroke_dasharray=DASHES),
-            text.at(max(x - text.width, 0), y),
-        ]
-        y, right = y + text.height, max(right, text.width)
     rest = [label(f"… + {word_weight(len(ranked) - len(shown))}", SMALL, MUTED)] if ranked[_MAX_BARS:] else []
     chart = [label(title, 13, bold=True, wrap=right), Shape("".join(parts), right, y), *rest]
     return picture(stack(chart, 8), title, 6)
@@ -132,7 +120,9 @@ def threshold_curve(
     kept = _outline_of(ys)
     plot.line(xs[kept], ys[kept], class_colour(0), dots=len(xs) <= _MAX_DOTS)
     plot.mark(xs[best], ys[best])
-    verdict = f"{word_number(ys[best], digits)} ({column.name}: {word_value(column, xs[best])})"
+    verdict = (
+        f"{word_number(ys[best], digits, np.abs(ys).max())} ({column.name}: {word_value(column, xs[best])})"
+    )
     return picture(plot.draw(title, column.name, [_marked(verdict)]), f"{title}: {column.name}", 6)
 
 
@@ -145,7 +135,7 @@ def error_curve(
     title: str | None = None,
     lang: str = "en",
 ) -> str:
-    """Errors against the number of leaves. A spread is drawn as a band, and the first series is marked."""
+    """Errors against the number of leaves. A spread is drawn as a band, and the last series is marked."""
     order = np.argsort(sizes, kind="stable")
     xs = np.asarray(sizes, float)[order]
     series = {name: np.asarray(values, float)[order] for name, values in errors.items()}
@@ -153,7 +143,7 @@ def error_curve(
     tops = np.concatenate([values + margins.get(name, 0.0) for name, values in series.items()])
     plot = Plot(Axis.of_sizes(xs), Axis.of_numbers(tops, from_zero=True), 480, 240)
     entries = []
-    for at, (name, values) in enumerate(series.items()):
+    for at, (name, values) in enumerate(reversed(series.items())):
         colour, dashes = class_colour(at), _DASHES_OF_SERIES[at % len(_DASHES_OF_SERIES)]
         if name in margins:
             plot.band(xs, values - margins[name], values + margins[name], colour)
@@ -161,7 +151,7 @@ def error_curve(
         sample = Shape(stroke("M0 7.5H22", colour, 2, stroke_dasharray=dashes), 22, 12)
         entries.append(beside([sample, label(name, SMALL)], 5))
     if chosen is not None:
-        plot.mark(sizes[chosen], next(iter(errors.values()))[chosen])
+        plot.mark(sizes[chosen], [*errors.values()][-1][chosen])
         entries.append(_marked(say("chosen", lang, word_count(sizes[chosen], "leaf", lang))))
     title = title or say("error", lang)
     return picture(plot.draw(title, say("leaves", lang), entries), title)

@@ -30,7 +30,7 @@ def lacking(text: str) -> set[str]:
 
 def text_width(text: str, size: float) -> float:
     advances = _advances()
-    return size * sum(advances.get(character) or _room_for(character) for character in text)
+    return size * sum(advances[one] if one in advances else _room_for(one) for one in text)
 
 
 def font_face(text: str) -> str:

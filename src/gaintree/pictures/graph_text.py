@@ -8,7 +8,7 @@ from gaintree.pictures.colours import ACCENT, INK, LINE
 from gaintree.pictures.scene import Box, Scene
 
 _MANY_LEAVES = 12
-_MERMAID_MARKUP = re.compile(r"""["#$%&'*;<>\\_`~:]""")
+_MERMAID_MARKUP = re.compile(r"""["#$%&*;<>\\`~]|:(?! )|(?<![^\W_])_|_(?![^\W_])""")
 
 
 def to_dot(scene: Scene) -> str:

@@ -1,12 +1,9 @@
 """Pictures as files: SVG, PNG and PDF, and trees as DOT and Mermaid too."""
 
-import os
 from functools import cache
-from pathlib import Path
 from typing import Unpack
 
 from gaintree.errors import GaintreeError
-from gaintree.files import write_atomically
 from gaintree.model.model import Model
 from gaintree.pictures.fonts import FONT_PATH, font_face, lacking
 from gaintree.pictures.graph_text import to_dot, to_mermaid
@@ -14,10 +11,7 @@ from gaintree.pictures.scene import Scene, TreeOptions
 from gaintree.pictures.svg import Shape, label, picture, size_of, text_of
 from gaintree.pictures.tree import draw_scene
 
-FORMAT_OF_SUFFIX = {
-    ".svg": "svg", ".png": "png", ".pdf": "pdf", ".dot": "dot", ".gv": "dot",
-    ".mmd": "mermaid", ".mermaid": "mermaid",
-}  # fmt: skip
+_FORMATS = ("svg", "png", "pdf", "dot", "mermaid")
 _SHARPNESS = 2.0
 _MAX_PIXELS = 80e6
 _IN_NO_FONT = "\U0010fffd"
@@ -26,25 +20,13 @@ _ONE_PICTURE = "#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes(
 
 def draw_tree(model: Model, format: str = "svg", **options: Unpack[TreeOptions]) -> str | bytes:
     """Bytes for PNG and PDF, and text for the others."""
-    name = FORMAT_OF_SUFFIX.get(f".{format}".lower())
-    if name is None:
-        formats = ", ".join(dict.fromkeys(FORMAT_OF_SUFFIX.values()))
-        raise GaintreeError(f"A tree cannot be drawn as {format!r}. Choose from {formats}.")
+    if format not in _FORMATS:
+        raise GaintreeError(f"A tree cannot be drawn as {format!r}. Choose from {', '.join(_FORMATS)}.")
     scene = Scene(model, options)
-    if name in ("dot", "mermaid"):
-        return to_dot(scene) if name == "dot" else to_mermaid(scene)
+    if format in ("dot", "mermaid"):
+        return to_dot(scene) if format == "dot" else to_mermaid(scene)
     svg = draw_scene(scene)
-    return _with_font(svg) if name == "svg" else convert(svg, name)
-
-
-def save_tree(model: Model, path: str | os.PathLike[str], **options: Unpack[TreeOptions]) -> None:
-    format = FORMAT_OF_SUFFIX.get(Path(path).suffix.lower())
-    if format is None:
-        endings = ", ".join(FORMAT_OF_SUFFIX)
-        raise GaintreeError(
-            f"The name {path} does not say which picture to draw. End it with one of {endings}."
-        )
-    write_atomically(path, draw_tree(model, format, **options))
+    return _with_font(svg) if format == "svg" else convert(svg, format)
 
 
 def convert(svg: str, format: str) -> bytes:
@@ -72,12 +54,8 @@ def compile_typst(source: str, text: str, **inputs: str) -> bytes:
         raise GaintreeError(
             "PDF needs the package typst, which is not installed. Run: pip install typst"
         ) from None
-    return typst.compile(
-        source.encode(),
-        sys_inputs=inputs,
-        font_paths=[str(FONT_PATH.parent)],
-        ignore_system_fonts=not _needs_system_fonts(text),
-    )
+    fonts = typst.Fonts(include_system_fonts=_needs_system_fonts(text), font_paths=[str(FONT_PATH.parent)])
+    return typst.compile(source.encode(), sys_inputs=inputs, font_paths=fonts)
 
 
 def _with_font(svg: str) -> str:

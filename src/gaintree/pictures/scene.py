@@ -28,6 +28,8 @@ class TreeOptions(TypedDict, total=False):
     """The node and the branch, if that row ends in an empty one."""
     cut: Collection[int]
     """The positions of the nodes that pruning makes leaves."""
+    unfolded: Collection[int]
+    """The positions of nodes to fold last."""
     direction: str | None
     """"down" or "right". By default, down unless that is too wide."""
     root: int | None
@@ -79,7 +81,7 @@ class Scene:
             max(max_nodes // 2, 2),
             root=root,
             max_depth=options.get("max_depth"),
-            first=self._lit,
+            first=self._lit.union(options.get("unfolded", ())),
         )
         self.boxes = [self._node_box(root, -1, "")]
         for place, box in enumerate(self.boxes):
@@ -124,18 +126,14 @@ class Scene:
         if model.is_leaf(node):
             return box
         box.kind, box.title = "test", model.schema.columns[model.splits.column[model.first_split[node]]].name
-        box.score = (
-            f"{say(model.settings.criterion, self.lang)} {word_number(nodes.score[node], self._digits)}"
-        )
+        score = word_number(nodes.score[node], self._digits, tally.squared_error or 1.0)
+        box.score = f"{say(model.settings.criterion, self.lang)} {score}"
         box.is_folded = node not in self._opened
         if node in self._cut:
             box.remark = say("cut", self.lang, self._answer(node))
         elif box.is_folded:
-            box.remark = self.folded_remark(node)
+            box.remark = "+ " + word_count(self._leaves[node], "leaf", self.lang)
         return box
-
-    def folded_remark(self, node: int) -> str:
-        return say("folded", self.lang, word_count(self._leaves[node], "leaf", self.lang))
 
     def _answer(self, node: int) -> str:
         answer = self.model.answer(node)

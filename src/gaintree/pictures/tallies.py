@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gaintree.language import word_count
 from gaintree.learning.scores import Tally
 from gaintree.model.amounts import word_mean, word_weight
-from gaintree.pictures.colours import ACCENT, FAINT, INK, LINE, MUTED, PAPER, class_colour, mix
+from gaintree.pictures.colours import ACCENT, INK, LINE, MUTED, PAPER, class_colour, mix
 from gaintree.pictures.svg import Shape, beside, element, flow, label, rectangle
 from gaintree.pictures.words import say, word_answer
 from gaintree.table.schema import Column
@@ -50,7 +50,7 @@ class Key:
         """The counts in words, each with its colour if it is one class's."""
         if self.is_regression:
             rows = word_count(tally.weight, "row", self.lang)
-            spread = say("spread", self.lang, word_mean(float(f"{_deviation(tally):.3g}")))
+            spread = "± " + word_mean(float(f"{_deviation(tally):.3g}"))
             mean = [say("mean", self.lang, word_answer(tally.mean, self._digits))] if with_mean else []
             text = " ".join(mean + [spread] * bool(tally.squared_error))
             return [(None, phrase) for phrase in (text, rows) if phrase]
@@ -69,14 +69,15 @@ class Key:
 
     def counts(self, tally: Tally, width: float, *, with_mean: bool = True) -> Shape:
         phrases = self.phrases(tally, with_mean=with_mean)
-        return flow([_swatched(colour, text, width) for colour, text in phrases], width, 9)
+        entries = [_swatched(colour, text, width) for colour, text in phrases]
+        return flow(entries, min(width, 125) if self.is_regression else width, 10)
 
     def legend(self, width: float) -> Shape:
         """The target's name, then its classes or the scale of the bars."""
         entries = [label(self.target.name, SMALL, bold=True, wrap=width)]
         if self.is_regression:
             low, high = (
-                label(word_mean(float(f"{end:.3g}")), SMALL, MUTED) for end in (self._low, self._high)
+                label(word_mean(self._rounded(end)), SMALL, MUTED) for end in (self._low, self._high)
             )
             sample = Shape(self.bar(self._whole, 70).at(0, 3.5), 70, BAR_HEIGHT)
             entries += [beside([low, sample, high], 5), label(say("scale", self.lang), SMALL, MUTED)]
@@ -87,6 +88,11 @@ class Key:
             entries.append(label(say("more", self.lang, word_weight(left_out)), SMALL, MUTED))
         return flow(entries, width, 12, 3)
 
+    def _rounded(self, end: float) -> float:
+        """An end of the scale, to about a hundredth of its length."""
+        length = self._high - self._low
+        return round(end, 2 - math.floor(math.log10(length))) if 0 < length < math.inf else end
+
     def _along(self, value: float) -> float:
         share = (value - self._low) / (self._high - self._low) if self._high > self._low else 0.5
         return min(max(share, 0.0), 1.0) if math.isfinite(share) else 0.5
@@ -96,7 +102,7 @@ class Key:
             4 + (width - 8) * self._along(tally.mean + side * _deviation(tally)) for side in (-1, 0, 1)
         )
         return (
-            rectangle(0, 2.5, width, 3, mix(FAINT, LINE, 0.4), rx=1.5)
+            rectangle(0, 3, width, 2, LINE, rx=1)
             + rectangle(low, 1, high - low, 6, class_colour(4), rx=3)
             + element("circle", cx=mean, cy=4, r=3.8, fill=ACCENT, stroke=PAPER, stroke_width=0.8)
         )

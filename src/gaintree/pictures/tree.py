@@ -15,10 +15,10 @@ from gaintree.pictures.scene import Box, Scene, TreeOptions
 from gaintree.pictures.svg import Attribute, Shape, element, picture, stroke
 
 _WIDEST_DOWNWARDS = 1150
-_THINNEST, _THICKEST = 1.3, 20.0
+_THINNEST, _THICKEST = 1.1, 20.0
 _STUB = 7.0
 """The piece of an edge between its label and its card."""
-_FADED = 0.38
+_FADED = 0.48
 
 
 def tree_svg(model: Model, **options: Unpack[TreeOptions]) -> str:
@@ -39,8 +39,8 @@ def draw_scene(scene: Scene) -> str:
 
 
 def thickness(scene: Scene, box: Box) -> float:
-    """Of the edge into a box: in proportion to its rows."""
-    return max(_THINNEST, _THICKEST * scene.share(box))
+    """Of the edge into a box: a hairline, and more for each row."""
+    return _THINNEST + (_THICKEST - _THINNEST) * scene.share(box)
 
 
 class _Layout:

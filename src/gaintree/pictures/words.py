@@ -21,12 +21,10 @@ _WORDS = {
     "no rows": ("no rows", "无样本"),
     "missing": ("missing", "缺失"),
     "mean": ("mean {}", "均值 {}"),
-    "spread": ("± {}", "± {}"),
     "scale": ("mean ± standard deviation", "均值 ± 标准差"),
     "more": ("{} more", "另 {} 个"),
     "other classes": ("in {} other classes", "属其余 {} 类"),
     "left out": ("{} not shown", "{}未显示"),
-    "folded": ("+ {}", "+ {}"),
     "cut": ("pruned to {}", "剪枝为 {}"),
     "leaves": ("Leaves", "叶结点数"),
     "error": ("Error", "误差"),
@@ -38,12 +36,16 @@ def say(key: str, lang: str, *values: object) -> str:
     return _WORDS[key][lang == "zh"].format(*values)
 
 
-def word_number(value: float, digits: int | None) -> str:
-    """Rounded as the working rounds it, unless that would show nothing of it, or too much."""
+def word_number(value: float, digits: int | None, scale: float = 0.0) -> str:
+    """Rounded as the working rounds it, unless that would show nothing of it, or too much.
+
+    A value that is nothing beside `scale` is the noise of a subtraction, and reads 0.
+    """
     digits = 3 if digits is None else digits
-    if value and not 10.0**-digits / 2 <= abs(value) < 1e15 and abs(value) > 1e-300:
-        return f"{value:.3g}".replace("-", "−")
-    return rounded(value, digits).replace("-", "−")
+    size = abs(value) if abs(value) > 1e-12 * scale else 0.0
+    is_plain = not size or 10.0**-digits / 2 <= size < 1e15
+    text = rounded(size, digits) if is_plain else f"{size:.3g}"
+    return "−" + text if size and value < 0 else text
 
 
 def word_answer(mean: float, digits: int | None) -> str:

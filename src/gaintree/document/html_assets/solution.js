@@ -69,7 +69,8 @@ function pickBranch(row) {
 function isDecided(node) {
   const at = stepOf.get(node) ?? steps.length - 0.5;
   if (!isPractice()) return step < 0 || at <= step;
-  if (at !== step) return at < step;
+  if (at < step && steps[step]) return true;
+  if (!steps[at]) return false;
   return !one("p > .result:not(.shown)", all('[data-role="choice"]', steps[at]).pop() ?? steps[at]);
 }
 
@@ -78,10 +79,15 @@ function drawGrowth() {
   const current = steps[step]?.dataset.node;
   const path = new Set();
   for (let node = current; node; node = one(`.growth .node[data-node="${node}"]`)?.dataset.parent) path.add(node);
+  // The root has no parent and an empty branch no node, so neither waits for one.
+  const decided = new Set([undefined]);
+  for (const { dataset } of all(".growth .node[data-node]")) {
+    if (decided.has(dataset.parent) && isDecided(dataset.node)) decided.add(dataset.node);
+  }
   for (const part of all(".growth .node, .growth .edge")) {
     const { node, parent } = part.dataset;
-    part.classList.toggle("unborn", parent !== undefined && !isDecided(parent));
-    part.classList.toggle("pending", node !== undefined && !isDecided(node));
+    part.classList.toggle("unborn", !decided.has(parent));
+    part.classList.toggle("pending", !decided.has(node));
     part.classList.toggle("current", node !== undefined && node === current);
     part.classList.toggle("on-path", path.has(node));
   }
@@ -237,6 +243,7 @@ for (const section of sections.filter((section) => one(".result", section))) {
   button.onclick = () => reveal(all(".result", section));
   one("h2", section).after(button);
 }
+one("#practice").hidden = !one(".result");
 one("#practice").onclick = () => setPractice(!isPractice());
 one("#print").onclick = () => print();
 one("#contents")?.addEventListener("change", (event) => goTo(sections[event.target.selectedIndex - 1]));
