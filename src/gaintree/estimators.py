@@ -62,6 +62,7 @@ class _Estimator(BaseEstimator):
             problem = replace(problem, validation=self._validation_table(table, X_val, y_val))
         self.tree_ = Tree(problem.learn())
         self._needed = np.unique(self.tree_.model.splits.column).tolist()
+        self._takes_numbers = all(column.kind == "number" for column in table.schema.columns)
         return self
 
     def apply(self, X: Any) -> np.ndarray:
@@ -137,7 +138,10 @@ class _Estimator(BaseEstimator):
         if "tree_" not in self.__dict__:
             check_is_fitted(self, "tree_")
         schema = self.tree_.model.schema
-        return read_by_schema(self._checked(X, bool(schema.array_names)), schema, needed=self._needed)
+        X = self._checked(X, bool(schema.array_names))
+        if self._takes_numbers and isinstance(X, np.ndarray) and X.dtype in (np.float64, np.float32):
+            return Table(schema, tuple(X.T), len(X))
+        return read_by_schema(X, schema, needed=self._needed)
 
     def _checked(self, X: Any, by_position: bool) -> Any:
         """Scikit-learn's checks take longer than predicting a row, so they run only on what looks wrong."""

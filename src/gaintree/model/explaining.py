@@ -42,7 +42,7 @@ class Explanations(Sequence[Explanation]):
     def texts(self, lang: str | None = None) -> list[str]:
         """One line for each row."""
         wording = Wording(self._model, choose_language(self._model.schema, lang))
-        return np.array(list(map(wording.line, self._distinct)), object)[self._of_row].tolist()
+        return np.array(wording.one_line_each(self._distinct), object)[self._of_row].tolist()
 
     def __repr__(self) -> str:
         lines = [explanation.text() for explanation in self[:_MOST_SHOWN]]

@@ -1,8 +1,9 @@
 """Why one row gets its answer: typed steps, and their words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ Cause = Literal["missing", "unseen", "unlisted"]
 elsewhere but not at this node."""
 
 _MOST_CLASSES, _MOST_ENDS = 6, 4
+_ENDINGS = (Handling.LEAF, Handling.STOPPED)
 _WORDS = {
     "en": {
         "and": " and ",
@@ -103,31 +105,50 @@ class Wording:
     """Puts the explanations of one model into one language, wording each condition once."""
 
     def __init__(self, model: Model, lang: str) -> None:
-        self.model, self.words, self.paths = model, _WORDS[lang], Paths(model)
+        self.model, self.lang, self.words = model, lang, _WORDS[lang]
         self.condition = cache(partial(word_condition, model.schema, lang=lang))
         self.counts = cache(self._counts)
 
-    def line(self, explanation: "Explanation") -> str:
-        words, turns = self.words, explanation.turns
-        troubled = [turn for turn in turns if turn.cause]
-        columns = {self._column(turn.node) for turn in troubled}
-        last_whole = next((turn for turn in turns if turn.handling == Handling.SPREAD), turns[-1])
-        met = [condition for condition in self.paths.to(last_whole.node) if condition.column not in columns]
-        parts = [words["and"].join(map(self.condition, met))] if met else []
-        parts += dict.fromkeys(self.handling(turn) for turn in troubled if turn.share >= last_whole.share)
-        if last_whole.handling == Handling.SPREAD:
-            # Below the first spread, each further cause is named once, however many shares meet it.
-            causes = dict.fromkeys(map(self._cause, troubled))
-            for turn in troubled:
-                if turn.share >= last_whole.share:
-                    causes.pop(self._cause(turn), None)
-            parts += [*list(causes)[: 2 * _MOST_ENDS], *self._ends(explanation, met)]
-        else:
-            node = last_whole.node
-            weight = self.model.nodes.weight.item(node)
-            sentence = words["row" if weight == 1 else "rows"]
-            parts.append(sentence.format(self.number(node), word_weight(weight), self.counts(node)))
-        return f"{words['semicolon'].join(parts)} → {self.answer(explanation)}"
+    def one_line_each(self, explanations: Sequence["Explanation"]) -> list[str]:
+        is_plain = [len(one.turns) == 1 and not one.turns[0].cause for one in explanations]
+        leaves = [one.turns[0].node for one in compress(explanations, is_plain)]
+        premises = iter(Paths(self.model, leaves).texts(self.lang, self.words["and"]))
+        troubled = [one for one, plain in zip(explanations, is_plain, strict=True) if not plain]
+        named = list({step.node for one in troubled for step in (one.last_whole, *one.ends[:_MOST_ENDS])})
+        paths = dict(zip(named, Paths(self.model, named).conditions(), strict=True))
+        lines = []
+        for one, plain in zip(explanations, is_plain, strict=True):
+            parts = [next(premises), self._end(one.turns[0].node)] if plain else self._troubles(one, paths)
+            lines.append(f"{self.words['semicolon'].join(filter(None, parts))} → {self.answer(one)}")
+        return lines
+
+    def _troubles(self, explanation: "Explanation", paths: dict[int, tuple[Condition, ...]]) -> list[str]:
+        """The conditions that the row met, how it was handled where it met none, and where it ended."""
+        whole, joint = explanation.last_whole, self.words["and"]
+        troubled = [turn for turn in explanation.turns if turn.cause]
+        columns = {self._column(turn.node) for turn in troubled if turn.node <= whole.node}
+        met = [condition for condition in paths[whole.node] if condition.column not in columns]
+        parts = [joint.join(map(self.condition, met))]
+        parts += [self.handling(turn) for turn in troubled if turn.node <= whole.node]
+        if whole.handling != Handling.SPREAD:
+            return [*parts, self._end(whole.node)]
+        # Below the first spread, each further column is named once, however many shares meet it.
+        further = {self._column(turn.node): turn for turn in troubled}
+        parts += [self._cause(turn) for column, turn in further.items() if column not in columns]
+        for end in explanation.ends[:_MOST_ENDS]:
+            taken = joint.join([self.condition(c) for c in paths[end.node] if c not in met])
+            fields = {"conditions": taken, "node": self.number(end.node), "counts": self.counts(end.node)}
+            parts.append(
+                self.words["end by" if taken else "end"].format(share=word_share(end.share), **fields)
+            )
+        if rest := explanation.ends[_MOST_ENDS:]:
+            parts.append(self.words["more ends"].format(share=word_share(sum(end.share for end in rest))))
+        return parts
+
+    def _end(self, node: int) -> str:
+        weight = self.model.nodes.weight.item(node)
+        sentence = self.words["row" if weight == 1 else "rows"]
+        return sentence.format(self.number(node), word_weight(weight), self.counts(node))
 
     def lines(self, explanation: "Explanation") -> Iterator[str]:
         model, words = self.model, self.words
@@ -187,21 +208,6 @@ class Wording:
         sentence = self.words["empty" if is_empty else str(step.cause)]
         return sentence.format(column=column, value=step.value, node=self.number(step.node))
 
-    def _ends(self, explanation: "Explanation", met: list[Condition]) -> Iterator[str]:
-        ends = sorted(explanation.ends, key=lambda end: -end.share)
-        for end in ends[:_MOST_ENDS]:
-            further = [condition for condition in self.paths.to(end.node) if condition not in met]
-            yield self.words["end by" if further else "end"].format(
-                share=word_share(end.share),
-                conditions=self.words["and"].join(map(self.condition, further)),
-                node=self.number(end.node),
-                counts=self.counts(end.node),
-            )
-        if len(ends) > _MOST_ENDS:
-            yield self.words["more ends"].format(
-                share=word_share(sum(end.share for end in ends[_MOST_ENDS:]))
-            )
-
     def _counts(self, node: int) -> str:
         model = self.model
         if model.schema.is_regression:
@@ -212,7 +218,7 @@ class Wording:
             list(zip(classes, model.counts.weight[present].tolist(), strict=True)), word_weight
         )
 
-    def _listed(self, amounts: list[tuple[Value, float]], word: Any) -> str:
+    def _listed(self, amounts: list[tuple[Value, float]], word: Callable[[float], str]) -> str:
         """The classes, greatest first."""
         amounts.sort(key=lambda pair: -pair[1])
         shown = amounts if len(amounts) <= _MOST_CLASSES + 1 else amounts[:_MOST_CLASSES]
@@ -231,9 +237,15 @@ class Explanation:
     mixture: np.ndarray | None = None
     """The probabilities of a row that was spread over branches."""
 
-    @property
+    @cached_property
     def ends(self) -> list[Step]:
-        return [turn for turn in self.turns if turn.handling in (Handling.LEAF, Handling.STOPPED)]
+        """Where the row ends, greatest share first."""
+        return sorted((turn for turn in self.turns if turn.handling in _ENDINGS), key=lambda end: -end.share)
+
+    @property
+    def last_whole(self) -> Step:
+        """Where the row ends, or is first spread over branches."""
+        return next((turn for turn in self.turns if turn.handling == Handling.SPREAD), self.turns[-1])
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
@@ -274,7 +286,7 @@ class Explanation:
 
     def text(self, lang: str | None = None) -> str:
         """One line, with the bounds on each column merged."""
-        return self._wording(lang).line(self)
+        return self._wording(lang).one_line_each([self])[0]
 
     def lines(self, lang: str | None = None) -> list[str]:
         """One line for each step. The steps of a share of the row are indented by two spaces."""
@@ -296,7 +308,7 @@ class Explanation:
             for step in self.steps
         ]
         by_name = chances and {str(name): chance for name, chance in chances.items()}
-        return {"answer": self.answer, "probabilities": by_name, "text": wording.line(self), "steps": steps}
+        return {"answer": self.answer, "probabilities": by_name, "text": self.text(lang), "steps": steps}
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())

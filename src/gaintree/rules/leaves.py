@@ -1,7 +1,7 @@
 """A tree read as rules: one for each leaf."""
 
-import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from gaintree.model.model import Model
 from gaintree.model.paths import Paths
 from gaintree.model.splits import Condition, SplitKind
-from gaintree.rules.rule import Rule, RuleSet
+from gaintree.model.wording import merge_conditions
+from gaintree.rules.rule import Outcome, Rule, RuleSet, Writer
 
 _MOST_EMPTY_NAMED = 10
 
@@ -28,38 +29,75 @@ def leaf_rules(model: Model, *, grouped: bool | None = None) -> RuleSet:
     A split whose branches all give one answer is said once. With `grouped`, so are any sibling leaves of
     one class, and the empty branches of one node; it is off for textbook trees, as the books list each.
     """
-    grouped = not model.settings.textbook if grouped is None else grouped
-    schema, nodes, paths = model.schema, model.nodes, Paths(model)
+    return _LeafRules(model, not model.settings.textbook if grouped is None else grouped)
+
+
+class _LeafRules(RuleSet):
+    """A large tree's rules have millions of conditions, so those are made only if they are asked for."""
+
+    def __init__(self, model: Model, grouped: bool) -> None:
+        self.schema, self._model = model.schema, model
+        items = _from_left_to_right(model, grouped)
+        self._groups = {at: item for at, item in enumerate(items) if isinstance(item, _Group)}
+        self._nodes = np.array([item.parent if isinstance(item, _Group) else item for item in items])
+        self._paths = Paths(model, self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:  # type: ignore[override]
+        conditions = self._paths.conditions()
+        for at, merged in self._group_conditions():
+            conditions[at] = merged
+        return tuple(
+            Rule(self.schema, one, *rest) for one, rest in zip(conditions, self._outcomes(), strict=True)
+        )
+
+    def _premises(self, writer: Writer) -> list[str]:
+        premises = self._paths.texts(writer.lang, writer.joint)
+        for at, merged in self._group_conditions():
+            premises[at] = writer.premise(merged)
+        return premises
+
+    def _group_conditions(self) -> Iterator[tuple[int, tuple[Condition, ...]]]:
+        above = Paths(self._model, [group.parent for group in self._groups.values()]).conditions()
+        for (at, group), conditions in zip(self._groups.items(), above, strict=True):
+            yield at, tuple(merge_conditions([*conditions, *group.conditions]))
+
+    def _outcomes(self) -> Iterator[Outcome]:
+        model, nodes, is_regression = self._model, self._nodes, self.schema.is_regression
+        numbers, weights, values = model.nodes.number, model.nodes.weight, model.nodes.value
+        merits = model.nodes.risk if is_regression else _right_weights(model)
+        rows, merit, value = weights[nodes], merits[nodes], values[nodes]
+        leaves: list[tuple[int, ...]] = list(zip(numbers[nodes].tolist(), strict=True))
+        first_child = model.first_child.tolist()
+        for at in np.flatnonzero(model.nodes.n_children[nodes]).tolist():
+            ends = self._groups[at].children if at in self._groups else [nodes.item(at)]
+            rows[at], merit[at] = sum(map(weights.item, ends)), sum(map(merits.item, ends))
+            if ends:
+                value[at] = values[ends[0]]
+                leaves[at] = tuple(sorted(map(numbers.item, _leaves_below(first_child, ends))))
+        share, nothing = merit / np.where(rows, rows, 1), [None] * len(nodes)
+        quality = np.where(rows, np.sqrt(share) if is_regression else share, None).tolist()
+        classes = np.array(self.schema.target.categories, object)
+        answers = value if is_regression else classes[value.astype(np.int64)]
+        sizes = rows.tolist(), (rows / weights[0]).tolist()
+        qualities = (nothing, quality) if is_regression else (quality, nothing)
+        return zip(answers.tolist(), leaves, *sizes, *qualities, strict=True)
+
+
+def _from_left_to_right(model: Model, grouped: bool) -> list[int | _Group]:
+    """What each rule speaks for: a node below which there is one answer, or a group of branches."""
     first_child, is_settled = model.first_child.tolist(), _settled(model).tolist()
-    numbers, weights, answers = nodes.number.tolist(), nodes.weight.tolist(), nodes.value.tolist()
-    is_regression = schema.is_regression
-    if not is_regression:
-        answers = [schema.target.categories[code] for code in nodes.value.astype(np.int64).tolist()]
-    merits = (nodes.risk if is_regression else _right_weights(model)).tolist()
-    multiway = set(
-        np.repeat(np.arange(model.n_nodes), nodes.n_splits)[model.splits.kind == SplitKind.MULTIWAY]
-    )
-
-    def rule(ends: list[int], conditions: tuple[Condition, ...]) -> Rule:
-        node = ends[0]
-        rows, merit = weights[node], merits[node]
-        leaves: tuple[int, ...] = (numbers[node],)
-        if len(ends) > 1 or first_child[node] < first_child[node + 1]:
-            rows, merit = sum(weights[end] for end in ends), sum(merits[end] for end in ends)
-            leaves = tuple(sorted(numbers[leaf] for leaf in _leaves_below(first_child, ends)))
-        confidence, rmse = (None, math.sqrt(merit / rows)) if is_regression else (merit / rows, None)
-        return Rule(schema, conditions, answers[node], leaves, rows, rows / weights[0], confidence, rmse)
-
-    rules: list[Rule] = []
+    node_of_split = np.repeat(np.arange(model.n_nodes), model.nodes.n_splits)
+    multiway = set(node_of_split[model.splits.kind == SplitKind.MULTIWAY].tolist())
+    items: list[int | _Group] = []
     waiting: list[int | _Group] = [0]
     while waiting:
         item = waiting.pop()
-        if isinstance(item, _Group):
-            conditions = paths.beyond(item.parent, item.conditions)
-            empty = Rule(schema, conditions, answers[item.parent], (numbers[item.parent],), 0.0, 0.0, None)
-            rules.append(rule(item.children, conditions) if item.children else empty)
-        elif is_settled[item]:
-            rules.append(rule([item], paths.to(item)))
+        if isinstance(item, _Group) or is_settled[item]:
+            items.append(item)
         elif item not in multiway:
             waiting += first_child[item] + 1, first_child[item]
         elif grouped:
@@ -69,7 +107,7 @@ def leaf_rules(model: Model, *, grouped: bool | None = None) -> RuleSet:
                 _Group(item, [], [condition]) if child is None else child
                 for condition, child in reversed(model.branches(item))
             ]
-    return RuleSet(schema, tuple(rules))
+    return items
 
 
 def _grouped_branches(model: Model, node: int, is_settled: list[bool]) -> list[int | _Group]:

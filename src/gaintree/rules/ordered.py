@@ -29,6 +29,8 @@ class Entry:
 class RuleList(RuleSet):
     """The last rule has no conditions: it is the default. A gap or an unseen value fails a comparison."""
 
+    schema: Schema
+    rules: tuple[Rule, ...]
     entries: tuple[Entry, ...]
 
     @classmethod

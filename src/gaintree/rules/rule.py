@@ -1,8 +1,7 @@
 """A rule, a set of rules, and their IF-THEN text."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple, overload
 
@@ -12,17 +11,23 @@ from gaintree.model.splits import Condition
 from gaintree.model.wording import word_condition
 from gaintree.table.schema import Schema, Value
 
+Outcome = tuple[Value, tuple[int, ...], float, float, float | None, float | None]
+"""The fields of a rule that follow its conditions."""
+
 _MOST_NODES_NAMED = 6
 _WORDS = {
     "en": {
-        "if": "IF {} THEN {} = {}",
+        "if": "IF ",
+        "then": " THEN ",
         "and": " AND ",
-        "always": "ALWAYS {} = {}",
-        "otherwise": "OTHERWISE {} = {}",
-        "line": "{}. {}  ({})",
+        "always": "ALWAYS ",
+        "otherwise": "OTHERWISE ",
+        "(": "  (",
+        ")": ")",
+        ":": ": ",
         "comma": ", ",
-        "node": "node {}: ",
-        "nodes": "nodes {}: ",
+        "node": "node ",
+        "nodes": "nodes ",
         "empty": "empty branch of node {}, whose answer it takes",
         "none": "no training rows",
         "row": "{} row, coverage {}, ",
@@ -31,14 +36,17 @@ _WORDS = {
         "rmse": "RMSE {}",
     },
     "zh": {
-        "if": "如果 {}，那么 {} = {}",
+        "if": "如果 ",
+        "then": "，那么 ",
         "and": " 且 ",
-        "always": "总是 {} = {}",
-        "otherwise": "否则 {} = {}",
-        "line": "{}. {}（{}）",
+        "always": "总是 ",
+        "otherwise": "否则 ",
+        "(": "（",
+        ")": "）",
+        ":": "：",
         "comma": "、",
-        "node": "结点 {}：",
-        "nodes": "结点 {}：",
+        "node": "结点 ",
+        "nodes": "结点 ",
         "empty": "结点 {} 的空分支，沿用该结点的结果",
         "none": "没有训练样本",
         "row": "{} 个样本，覆盖率 {}，",
@@ -71,14 +79,16 @@ class Rule(NamedTuple):
 
     def statement(self, lang: str | None = None) -> str:
         """The IF and the THEN."""
-        return _Writer(self.schema, lang).statement(self)
+        writer = Writer(self.schema, lang)
+        return writer.statement(writer.premise(self.conditions), self[2:])
 
     def support(self, lang: str | None = None) -> str:
         """The node's number, the rows, the coverage and the confidence."""
-        return _Writer(self.schema, lang).support(self)
+        return Writer(self.schema, lang).support(self[2:])
 
     def text(self, lang: str | None = None) -> str:
-        return _Writer(self.schema, lang).line("", self).removeprefix(". ")
+        writer = Writer(self.schema, lang)
+        return writer.line(writer.premise(self.conditions), self[2:])
 
     def to_dict(self, lang: str | None = None) -> dict[str, Any]:
         """The rule as plain data for JSON, with names in place of positions and codes."""
@@ -96,7 +106,6 @@ class Rule(NamedTuple):
         return self.text()
 
 
-@dataclass(frozen=True, repr=False)
 class RuleSet(Sequence[Rule]):
     """Rules in the order in which they are shown."""
 
@@ -118,7 +127,9 @@ class RuleSet(Sequence[Rule]):
 
     def lines(self, lang: str | None = None) -> list[str]:
         """One numbered line for each rule."""
-        return list(map(_Writer(self.schema, lang).line, range(1, len(self) + 1), self.rules))
+        writer = Writer(self.schema, lang)
+        lines = map(writer.line, self._premises(writer), self._outcomes())
+        return [f"{number}. {line}" for number, line in enumerate(lines, 1)]
 
     def text(self, lang: str | None = None) -> str:
         return "\n".join(self.lines(lang))
@@ -130,39 +141,50 @@ class RuleSet(Sequence[Rule]):
     def __repr__(self) -> str:
         return self.text()
 
+    def _premises(self, writer: "Writer") -> list[str]:
+        return [writer.premise(rule.conditions) for rule in self.rules]
 
-class _Writer:
+    def _outcomes(self) -> Iterator[Outcome]:
+        return (rule[2:] for rule in self.rules)
+
+
+class Writer:
     """Words each condition and amount once, as the rules of a large tree share most of them."""
 
     def __init__(self, schema: Schema, lang: str | None) -> None:
-        lang = choose_language(schema, lang)
-        self.words = _WORDS[lang]
-        self.target, self.is_regression = schema.target.name, schema.is_regression
-        self.condition = cache(partial(word_condition, schema, lang=lang))
-        self.amounts = cache(self._amounts)
+        self.schema, self.lang = schema, choose_language(schema, lang)
+        self.words = _WORDS[self.lang]
+        self.joint = self.words["and"]
+        self.condition = cache(partial(word_condition, schema, lang=self.lang))
+        self.amounts, self.conclusion = cache(self._amounts), cache(self._conclusion)
 
-    def line(self, number: int | str, rule: Rule) -> str:
-        return self.words["line"].format(number, self.statement(rule), self.support(rule))
+    def premise(self, conditions: Iterable[Condition]) -> str:
+        return self.joint.join(map(self.condition, conditions))
 
-    def statement(self, rule: Rule) -> str:
+    def line(self, premise: str, outcome: Outcome) -> str:
         words = self.words
-        answer = word_mean(float(rule.answer)) if self.is_regression else rule.answer
-        if not rule.conditions:
-            decides_all = math.isclose(rule.coverage, 1)
-            return words["always" if decides_all else "otherwise"].format(self.target, answer)
-        return words["if"].format(
-            words["and"].join(map(self.condition, rule.conditions)), self.target, answer
-        )
+        return f"{self.statement(premise, outcome)}{words['(']}{self.support(outcome)}{words[')']}"
 
-    def support(self, rule: Rule) -> str:
-        words, nodes = self.words, rule.nodes
-        if not rule.rows:
+    def statement(self, premise: str, outcome: Outcome) -> str:
+        words, conclusion = self.words, self.conclusion(outcome[0])
+        if premise:
+            return f"{words['if']}{premise}{words['then']}{conclusion}"
+        return words["always" if math.isclose(outcome[3], 1) else "otherwise"] + conclusion
+
+    def support(self, outcome: Outcome) -> str:
+        words, (_, nodes, rows, coverage, confidence, rmse) = self.words, outcome
+        if not rows:
             return words["empty"].format(*nodes) if nodes else words["none"]
-        amounts = self.amounts(rule.rows, rule.coverage, rule.confidence, rule.rmse)
+        amounts = self.amounts(rows, coverage, confidence, rmse)
         if len(nodes) < 2:
-            return words["node"].format(*nodes) + amounts if nodes else amounts
+            return f"{words['node']}{nodes[0]}{words[':']}{amounts}" if nodes else amounts
         named = [*map(str, nodes[:_MOST_NODES_NAMED]), *["…"] * (len(nodes) > _MOST_NODES_NAMED)]
-        return words["nodes"].format(words["comma"].join(named)) + amounts
+        return f"{words['nodes']}{words['comma'].join(named)}{words[':']}{amounts}"
+
+    def _conclusion(self, answer: Value) -> str:
+        return (
+            f"{self.schema.target.name} = {word_mean(float(answer)) if self.schema.is_regression else answer}"
+        )
 
     def _amounts(self, rows: float, coverage: float, confidence: float | None, rmse: float | None) -> str:
         size = self.words["row" if rows == 1 else "rows"].format(word_weight(rows), word_share(coverage))

@@ -47,9 +47,9 @@ def simplify(model: Model, table: Table, n_jobs: int | None = None) -> RuleList:
     sets = RowSets(table, end_nodes(model, table, n_jobs))
     costs = np.array(settings.costs) if settings.costs else 1 - np.eye(len(model.schema.target.categories))
     leaves: dict[int, list[tuple[Condition, ...]]] = {}
-    paths = Paths(model)
-    for node in np.flatnonzero(model.nodes.n_children == 0).tolist():
-        leaves.setdefault(int(model.nodes.value[node]), []).append(paths.to(node))
+    nodes = np.flatnonzero(model.nodes.n_children == 0)
+    for node, conditions in zip(nodes, Paths(model, nodes).conditions(), strict=True):
+        leaves.setdefault(int(model.nodes.value[node]), []).append(conditions)
 
     rule_bits, by_class, done = RuleBits(table), {}, 0
     n_leaves = sum(map(len, leaves.values()))
