@@ -152,7 +152,7 @@ def test_pessimistic_pruning_shows_quinlans_example():
     data = {"spending": ["n"] * 6 + ["y"] * 9 + ["u"], "party": ["democrat"] * 15 + ["republican"]}
     text = working(data, algorithm="c4.5", prune="pessimistic")
     assert "e(6, 0) = 6 × (1 − 0.25^(1/6)) ≈ 1.238" in text
-    assert re.search(r"as a subtree .* 3\.273\n", text)
+    assert re.search(r"errors as a subtree .* 3\.273\n", text)
     assert "Node 1 is pruned to a leaf" in text
 
 
@@ -177,9 +177,20 @@ def test_a_subtree_is_chosen_by_validation_or_cross_validation():
 
 def test_release_8_shows_its_penalty():
     text = working(TEXTBOOK / "golf.csv", algorithm="c4.5", textbook=False)
-    assert (
-        re.search(r"NetGain\(S₂, humidity ≤ [\d.]+\) ≈ 0.971 − \(log₂ \d\)/5", text) or "NetGain(S," in text
+    assert "NetGain(S, humidity ≤ 82.5) ≈ 0.1022 − (log₂ 6)/14 ≈ −0.082" in text
+    assert "lowered to a value in the table: humidity ≤ 75." in text
+
+
+@pytest.mark.parametrize("prune", ["pre", "post"])
+def test_the_validation_rows_that_are_right_are_named(prune):
+    text = working(TRAIN, prune=prune, validation=VALIDATION, prefer="脐部")
+    assert "as a leaf, 4, 5, 8; with the split, 4, 5, 8, 11, 12." in text  # As Zhou lists them for the root.
+    named = re.findall(r"right: as a leaf, (.*); with the split, (.*)\.", text)
+    counted = zip(
+        *(re.findall(rf"accuracy {state} = (\d)/7", text) for state in ("as a leaf", "with the split")),
+        strict=True,
     )
+    assert [tuple(str(len(rows.split(","))) for rows in pair) for pair in named] == list(counted)
 
 
 CELLS = {

@@ -38,7 +38,8 @@ _ESCAPES = str.maketrans(
     }
 )  # fmt: skip
 _CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
-_ROWS_TO_A_PAGE, _MOST_BOXES, _MANY_LEAVES = 42, 60, 9
+_ROWS_TO_A_PAGE, _WORDY_CELL = 42, 55
+_MOST_BOXES, _MANY_LEAVES = 60, 9
 _DOWN = "  for tree={l sep=13mm, s sep=5mm, anchor=north, elbow={south}{0,-3mm}{-|}{north}},"
 _ACROSS = "  for tree={grow'=east, l sep=GAP, s sep=2mm, anchor=west, elbow={east}{3mm,0}{|-}{west}},"
 _PREAMBLE = r"""\usepackage[margin=2.2cm]{geometry}
@@ -60,7 +61,9 @@ def render(document: Document) -> str:
     title = rf"\begin{{center}}\LARGE\bfseries {_escape(document.title)}\end{{center}}"
     body = "\n\n".join([title, *_blocks(document.blocks, document, 0)])
     scheme = "chinese" if document.lang == "zh" else "plain"
-    fonts = rf"\usepackage[scheme={scheme}]{{ctex}}" if _CHINESE.search(body) else r"\usepackage{fontspec}"
+    fonts = (
+        rf"\usepackage[scheme={scheme}, space]{{ctex}}" if _CHINESE.search(body) else r"\usepackage{fontspec}"
+    )
     return (
         f"% !TeX program = xelatex\n\\documentclass[a4paper]{{article}}\n{fonts}\n{_PREAMBLE}\n"
         f"\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
@@ -74,7 +77,7 @@ def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator
                 yield f"\\{'sub' * (level + 1)}section{{{_line(title)}}}"
                 yield from _blocks(inner, document, 1)
             case Paragraph(content):
-                yield _line(content)
+                yield _line(content) + r"\nopagebreak" * line_text(content).endswith((":", "："))
             case Bullets(items, numbered):
                 kind = "enumerate" if numbered else "itemize"
                 body = "".join(f"\\item {_line(item)}\n" for item in items)
@@ -115,6 +118,8 @@ def _inline(inline: Inline) -> str:
 
 def _tables(table: Table) -> Iterator[str]:
     header = " & ".join(map(_line, table.header))
+    is_wordy = any(cell_len(line_text(line.cells[-1])) > _WORDY_CELL for line in table.body)
+    columns = table.align[:-1] + (r"p{0.45\linewidth}" if is_wordy else table.align[-1])
     for start in range(0, len(table.body), _ROWS_TO_A_PAGE):
         body = "".join(
             " & ".join(_line((Strong(line_text(cell)),) if line.best else cell) for cell in line.cells)
@@ -122,7 +127,7 @@ def _tables(table: Table) -> Iterator[str]:
             for line in table.body[start : start + _ROWS_TO_A_PAGE]
         )
         yield (
-            f"\\fit{{\\begin{{tabular}}{{{table.align}}}\n\\toprule\n{header} \\\\\n\\midrule\n"
+            f"\\fit{{\\begin{{tabular}}{{{columns}}}\n\\toprule\n{header} \\\\\n\\midrule\n"
             f"{body}\\bottomrule\n\\end{{tabular}}}}"
         )
 

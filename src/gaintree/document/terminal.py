@@ -26,6 +26,7 @@ from gaintree.files import printable
 from gaintree.model.outline import outline
 
 WIDTH = 100
+_NARROWEST_COLUMN = 20
 _BOLD, _HEADING, _CODE, _FAINT = "1", "1;36", "33", "2"
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
 # A line may break after a space, or after a Chinese character unless closing punctuation follows.
@@ -76,7 +77,7 @@ def _block(block: Block, lang: str, width: int, depth: int) -> Iterator[str]:
         case Equation():
             yield from ("  " + line for line in _equation(block, width - 3))
         case Table():
-            yield from ("  " + line for line in _table(block))
+            yield from ("  " + line for line in _table(block, width - 2))
         case TreeFigure(model):
             yield from (
                 "  " + printable(line)
@@ -138,12 +139,15 @@ def _equation(equation: Equation, width: int) -> Iterator[str]:
         yield text
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: Table, room: int) -> Iterator[str]:
     grid = [
         [printable(line_text(cell)) for cell in cells]
         for cells in (table.header, *(r.cells for r in table.body))
     ]
     widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
+    margin = sum(widths[:-1]) + 2 * len(widths[:-1])
+    if table.align[-1] == "l" and room - margin >= _NARROWEST_COLUMN:
+        widths[-1] = min(widths[-1], room - margin)
 
     def laid_out(cells: list[str]) -> str:
         gaps = (" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True))
@@ -153,4 +157,7 @@ def _table(table: Table) -> Iterator[str]:
     yield laid_out(grid[0])
     yield _paint("  ".join("─" * width for width in widths), _FAINT)
     for line, cells in zip(table.body, grid[1:], strict=True):
-        yield _paint(laid_out(cells) + "  ◀", _BOLD) if line.best else laid_out(cells)
+        first, *others = map(str.rstrip, _wrap((cells[-1],), widths[-1]))
+        text = laid_out([*cells[:-1], first])
+        yield _paint(text + "  ◀", _BOLD) if line.best else text
+        yield from (" " * margin + more for more in others)

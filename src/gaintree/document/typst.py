@@ -43,11 +43,13 @@ from gaintree.pictures.output import compile_typst
 from gaintree.pictures.tree import tree_svg
 
 _SIGNS = {"/": r"\/", ",": r"\,", "|": "divides"}
+# In Chinese, quotation marks are left to the Chinese font.
+_LATIN = {"en": '"New Computer Modern"', "zh": '(name: "New Computer Modern", covers: "latin-in-cjk")'}
 _LINE = 84
-_LONG_TABLE = 40
+_LONG_TABLE, _WIDE_TABLE = 40, 8
 _PREAMBLE = r"""
 #set page(paper: "a4", margin: 2.2cm, numbering: "1")
-#set text(size: 10.5pt, font: ("New Computer Modern", own-font))
+#set text(size: 10.5pt, font: fonts, ligatures: false)
 #set par(spacing: 0.95em)
 #show math.equation: set text(font: ("New Computer Modern Math", own-font))
 #show raw: set text(font: ("DejaVu Sans Mono", own-font))
@@ -82,7 +84,8 @@ def render(document: Document) -> str:
     title = _string(document.title)
     return "\n\n".join(
         [
-            f"#let own-font = {_string(FONT_NAME)}{_PREAMBLE}",
+            f"#let own-font = {_string(FONT_NAME)}",
+            f"#let fonts = ({_LATIN[document.lang]}, own-font){_PREAMBLE}",
             f"#set document(title: {title})\n#set text(lang: {_string(document.lang)})",
             f"#align(center, text(size: 17pt, strong({title})))",
             *_blocks(document.blocks, document, 1),
@@ -93,8 +96,12 @@ def render(document: Document) -> str:
 def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator[str]:
     for is_figure, run in groupby(blocks, lambda block: isinstance(block, Figure)):
         if is_figure:
-            charts = (f"#box(fit({_picture(b.draw())}, most: 80%))" for b in run if isinstance(b, Figure))
-            yield f"#align(center)[{' #h(1em) '.join(charts)}]"
+            charts = (
+                f"#box(baseline: 100%, inset: (bottom: 0.6em), fit({_picture(b.draw())}, most: 80%))"
+                for b in run
+                if isinstance(b, Figure)
+            )
+            yield f"#pad(left: 1.5em, par[{' #h(1em) '.join(charts)}])"
         else:
             for block in run:
                 yield from _block(block, document, level)
@@ -105,6 +112,8 @@ def _block(block: Block, document: Document, level: int) -> Iterator[str]:
         case Section(title, inner):
             yield f"#heading(level: {level})[{_line(title)}]"
             yield from _blocks(inner, document, level + 1)
+        case Paragraph(content) if line_text(content).endswith((":", "：")):
+            yield f"#block(sticky: true)[{_line(content)}]"
         case Paragraph(content):
             yield _line(content)
         case Bullets(items, numbered):
@@ -158,7 +167,7 @@ def _math(formula: Formula) -> str:
         case Word(name):
             return name if is_logarithm(formula) else f"op({_string(name)})"
         case Text(text):
-            return f'#text(font: ("New Computer Modern", own-font), {_string(text)})'
+            return f"#text(font: fonts, {_string(text)})"
         case Row(items):
             return " ".join(map(_math, items))
         case Fraction(top, bottom):
@@ -193,6 +202,7 @@ def _table(table: Table) -> str:
         + "".join(f"{line},\n" for line in lines)
         + "table.hline(stroke: 0.8pt))"
     )
-    # A table that is shrunk to fit cannot run on to the next page.
-    body = source if len(table.body) > _LONG_TABLE else f"block(breakable: false, fit({source}))"
+    # Cells wrap by themselves. Many columns are shrunk instead, but then cannot run on to the next page.
+    fitted = f"fit({source})" if len(table.align) > _WIDE_TABLE else source
+    body = source if len(table.body) > _LONG_TABLE else f"block(breakable: false, {fitted})"
     return f"#pad(left: 1.5em, {body})"

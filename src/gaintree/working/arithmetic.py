@@ -19,6 +19,7 @@ from gaintree.document.formula import (
     Row,
     Script,
     Sign,
+    Variable,
     Word,
     row,
     terms,
@@ -57,7 +58,7 @@ class Term:
         )
 
     def __pow__(self, power: "Term") -> "Term":
-        base = self.formula if isinstance(self.formula, Number) else Fenced(self.formula)
+        base = self.formula if isinstance(self.formula, Number | Variable | Word) else Fenced(self.formula)
         return Term(Script(base, sup=power.formula), self.value**power.value)
 
     def beside(self, other: "Term") -> "Term":
@@ -119,7 +120,9 @@ class Numbers:
         """A count of rows. One that gaps have divided is an exact fraction, if that is small."""
         decimal = self.decimal(value)
         is_plain = is_same(decimal.value, value) and not self.prefers_fractions
-        return decimal if is_plain else _small_fraction(value) or decimal
+        if is_plain or (exact := _small_fraction(value)) is None or exact.denominator == 1:
+            return decimal
+        return whole(exact.numerator) / whole(exact.denominator)
 
     def share(self, part: float, of: float) -> Term:
         """part / of, not reduced, so that the counts can be seen in it."""
@@ -128,7 +131,11 @@ class Numbers:
             return top
         if isinstance(top.formula, Number) and isinstance(bottom.formula, Number):
             return top / bottom
-        return _small_fraction(part / of) or self.decimal(part) / self.decimal(of)
+        exact_part, exact_of = _small_fraction(part), _small_fraction(of)
+        if exact_part is None or exact_of is None:
+            return self.decimal(part) / self.decimal(of)
+        unit = math.lcm(exact_part.denominator, exact_of.denominator)
+        return whole(part * unit) / whole(of * unit)
 
     def equation(
         self,
@@ -173,8 +180,6 @@ def _decimal(text: str) -> Term:
     return -number if text.startswith("-") else number
 
 
-def _small_fraction(value: float) -> Term | None:
+def _small_fraction(value: float) -> fractions.Fraction | None:
     near = fractions.Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
-    if near.numerator > 10 * _LARGEST_DENOMINATOR or not is_same(float(near), value):
-        return None
-    return whole(near.numerator) / whole(near.denominator) if near.denominator > 1 else whole(near.numerator)
+    return near if near.numerator < 10 * _LARGEST_DENOMINATOR and is_same(float(near), value) else None

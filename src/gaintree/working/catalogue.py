@@ -14,6 +14,7 @@ from gaintree.working import chinese, english
 Field = Inline | Line | int
 CATALOGUES = {"en": english.WORDS, "zh": chinese.WORDS}
 _MARKUP = re.compile(r"(`[^`]+`|\*[^*]+\*|\{\w+\})")
+_OPTION = re.compile(r"(?<![\w-])(--[a-z][a-z-]+)", re.ASCII)
 _NEEDS_QUOTES = re.compile(r"[^\w.,:=+@%/\-（）]")
 
 
@@ -46,6 +47,11 @@ class Words:
 def typed(argument: str) -> str:
     """A name as it must be typed in a shell."""
     return shlex.quote(argument) if _NEEDS_QUOTES.search(argument) else argument
+
+
+def with_options(text: str) -> Line:
+    """A finished sentence from another part of the program, with the options in it marked as code."""
+    return tuple(Code(piece) if at % 2 else piece for at, piece in enumerate(_OPTION.split(text)) if piece)
 
 
 def _filled(entry: str, fields: Mapping[str, Field]) -> Iterator[Inline]:

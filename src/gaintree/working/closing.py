@@ -15,6 +15,7 @@ from gaintree.model.outline import leaf_reason
 from gaintree.model.predicting import end_nodes
 from gaintree.rules.leaves import leaf_rules
 from gaintree.working.arithmetic import Numbers, Term, total
+from gaintree.working.catalogue import with_options
 from gaintree.working.checking import Check
 from gaintree.working.notation import call
 from gaintree.working.writer import Writer
@@ -26,7 +27,7 @@ def tree_section(writer: Writer, model: Model) -> Section:
         TreeFigure(model, writer.words.text("tree title"), max_lines=writer.tree_lines),
         size,
     ]
-    blocks += [Paragraph((note.text(writer.lang),)) for note in single_leaf_notes(model)]
+    blocks += [Paragraph(with_options(note.text(writer.lang))) for note in single_leaf_notes(model)]
     if 1 + model.n_branches.sum() > writer.tree_lines:
         blocks.append(writer.say("folded"))
     return Section(writer.words("tree title"), tuple(blocks), "tree")
@@ -45,13 +46,13 @@ def check_section(writer: Writer, model: Model, training: Check, validation: Che
     blocks = [*_fit(writer, training, "training")]
     if not len(training.wrong):
         blocks.append(writer.answer(writer.words("consistent")))
-    else:
+    elif not writer.schema.is_regression:
         blocks.append(writer.answer(writer.words("inconsistent", size=writer.size(len(training.wrong)))))
-        if writer.shows_every_row and not writer.schema.is_regression:
+        if writer.shows_every_row:
             blocks.append(Bullets(tuple(_mistakes(writer, model, training.wrong))))
     if validation is not None:
         blocks += _fit(writer, validation, "validation")
-    return Section(writer.words("check title"), tuple(blocks))
+    return Section(writer.words("fit title" if writer.schema.is_regression else "check title"), tuple(blocks))
 
 
 def classified_section(
@@ -59,11 +60,12 @@ def classified_section(
 ) -> Section:
     words = writer.words
     given = words.listed(f"{name} = {'?' if value is None else value}" for name, value in cells.items())
-    answer = explanation.answer
+    answer, walk, most = explanation.answer, _walk(writer, explanation), writer.tree_lines
     label = writer.numbers.decimal(float(answer)).text if writer.schema.is_regression else str(answer)
     blocks = (
         writer.say("new row", cells=given),
-        Bullets(tuple((Result((_indented(line),)),) for line in explanation.lines(writer.lang)[:-1])),
+        Bullets(tuple((Result((line,)),) for line in walk[:most])),
+        *writer.left_out(most, len(walk)),
         *_mixture(writer, model, explanation),
         writer.answer(words("classified", target=writer.schema.target.name, label=label)),
         TreeFigure(model, words.text("path figure"), tuple(explanation.nodes), explanation.empty_branch),
@@ -71,10 +73,15 @@ def classified_section(
     return Section(words("predict title" if writer.schema.is_regression else "classify title"), blocks)
 
 
-def _indented(line: str) -> str:
-    """Leading spaces would vanish in most formats."""
-    text = line.lstrip(" ")
-    return "→ " * ((len(line) - len(text)) // 2) + text
+def _walk(writer: Writer, explanation: Explanation) -> list[str]:
+    """A line for each step, but the steps that one share of the row takes run on. The answer is left out."""
+    lines: list[str] = []
+    for line in explanation.lines(writer.lang)[:-1]:
+        if line.startswith(" ") and not line.endswith((":", "：")):
+            lines[-1] += writer.words.text("sentence gap") + line.lstrip()
+        else:
+            lines.append(line.lstrip())
+    return lines
 
 
 def _fit(writer: Writer, check: Check, table: str) -> Iterator[Block]:
@@ -115,8 +122,10 @@ def _mixture(writer: Writer, model: Model, explanation: Explanation) -> Iterator
     if not 1 < len(ends) <= writer.most_lines:
         return
 
+    parted = float(model.nodes.weight[explanation.turns[0].node])
+
     def mixed(answer: Callable[[Numbers, int], Term], n: Numbers) -> Term:
-        return total(n.weight(end.share) * answer(n, end.node) for end in ends)
+        return total(n.share(end.share * parted, parted) * answer(n, end.node) for end in ends)
 
     def mean(n: Numbers, node: int) -> Term:
         return n.decimal(float(model.nodes.value[node]))

@@ -111,7 +111,7 @@ WORDS = {
     "holds": "{d} has {size}.",
     "holds these": "{d} has {size}: {rows}.",
     "counts": "Class counts: {counts}.",
-    "class count": "{name} {n}",
+    "class count": "{name} ({n})",
     "its entropy": "Its entropy is:",
     "its gini": "Its Gini impurity is:",
     "its entropy and gini": "Its entropy and Gini impurity are:",
@@ -168,7 +168,10 @@ WORDS = {
     "mean gain": "mean gain",
     "many valued": "Left out of the mean, for having so many values: {names}.",
     "dropped": "This rules out {names}.",
-    "only candidate": "{test} is the only candidate.",
+    "known only": "Where an attribute has gaps, the impurity after its split is that of the rows where it "
+    "is known.",
+    "lowered": "The threshold is lowered to a value in the table: {test}.",
+    "only candidate": "No other attribute can split this node.",
     "wins": "{test} has {best}, {value}.",
     "wins the rest": "Of those that remain, {test} has {best}, {value}.",
     "zero gain": "No split gains anything by itself, but the books go on, as a later one may.",
@@ -214,6 +217,8 @@ WORDS = {
     "cost as split": "cost with the split",
     "squared_error as leaf": "squared error as a leaf",
     "squared_error as split": "squared error with the split",
+    "rows right": "Validation rows that are right: as a leaf, {leaf}; with the split, {split}.",
+    "none": "none",
     "pre kept": "The split does better, so it is *made*.",
     "pre refused": "The split does no better, so it is *not made*: node {number} is a leaf that gives "
     "*{label}*.",
@@ -233,10 +238,11 @@ WORDS = {
     "pessimistic rule": "Between {e} = 0 and 1 the estimate is interpolated, and it is never above {n}. "
     "From the bottom up, a node becomes a leaf if that is estimated at no more than 0.1 above the "
     "alternatives.",
-    "leaves below": "leaves below node {number}",
-    "estimate as tree": "as a subtree",
-    "estimate as leaf": "as a leaf",
-    "estimate as branch": "with node {number} raised",
+    "estimate at": "errors at node {number}",
+    "leaves below": "errors below node {number}",
+    "estimate as tree": "errors as a subtree",
+    "estimate as leaf": "errors as a leaf",
+    "estimate as branch": "errors with node {number} raised",
     "pessimistic kept": "The subtree of node {number} is *kept*.",
     "pessimistic leaf": "Node {number} is *pruned* to a leaf.",
     "pessimistic raised": "The subtree of node {heaviest}, the heaviest branch, is *raised* into the place "
@@ -272,6 +278,7 @@ WORDS = {
     "folded": "A large tree is folded: `--show-lines` shows more, and `gaintree fit` gives a pruned one.",
     "rules title": "Rules",
     "check title": "Does the tree agree with the table?",
+    "fit title": "How well the tree fits",
     "training accuracy": "training accuracy",
     "validation accuracy": "validation accuracy",
     "training sse": "training SSE",

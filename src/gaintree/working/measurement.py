@@ -11,7 +11,7 @@ from gaintree.learning.steps import ColumnStep, NodeStep, Standing
 from gaintree.model.splits import Condition
 from gaintree.settings import Criterion
 from gaintree.working import record
-from gaintree.working.catalogue import typed
+from gaintree.working.catalogue import typed, with_options
 from gaintree.working.ranking import LEAST_WINS, Entrant, precision, ranking
 from gaintree.working.scoring import (
     candidate_working,
@@ -147,7 +147,7 @@ class Measurement(Answer):
     def _blocks(self) -> Iterator[Block]:
         writer, words, step = self._writer, self._writer.words, self._step
         if self._remarks:
-            yield Bullets(tuple((remark,) for remark in self._remarks))
+            yield Bullets(tuple(map(with_options, self._remarks)))
         if self._conditions:
             yield writer.say(
                 "where", conditions=words.text("and").join(map(writer.condition, self._conditions))

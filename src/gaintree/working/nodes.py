@@ -136,7 +136,7 @@ class NodeWorking:
         writer, step = self.writer, self.step
         entrants = [self._entrant(step.columns[at]) for at in self.shown]
         winner = None if step.winner is None else self.shown.index(step.winner)
-        if entrants:
+        if len(entrants) > 1 or (entrants and winner is None):
             yield from (
                 split_figure(writer, e.score, self.wanted[-1], at == winner) for at, e in enumerate(entrants)
             )
@@ -160,6 +160,11 @@ class NodeWorking:
             yield writer.answer(
                 verdict, self._tie(), own, self.words("forced", number=self.number, test=test)
             )
+        if (
+            self.settings.is_release8
+            and (made := self.model.split(step.node)).threshold != split_of(step.chosen).threshold
+        ):
+            yield writer.answer(self.words("lowered", test=writer.test(made)))
         yield from self._branches(step.chosen)
         yield from pre_pruning_at(writer, self.steps, step.node)
 
@@ -195,7 +200,7 @@ class NodeWorking:
     def _verdict(self, entrants: list[Entrant], winner: Entrant) -> Line:
         test = self.writer.test(split_of(winner.score))
         if len(scored_columns(self.step)) == 1:
-            return self.words("only candidate", test=test)
+            return self.words("only candidate")
         value = (
             precision(self.writer, entrants, winner, self.compared).decimal(winner.values[self.compared]).text
         )

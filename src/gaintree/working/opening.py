@@ -9,6 +9,7 @@ from gaintree.learning.steps import Steps
 from gaintree.model.wording import word_value
 from gaintree.rounding import trimmed
 from gaintree.table.table import TARGET
+from gaintree.working.catalogue import with_options
 from gaintree.working.scoring import IMPURITY, quantities
 from gaintree.working.writer import Writer
 
@@ -40,7 +41,7 @@ def data_section(writer: Writer, remarks: Iterable[str]) -> Section:
     ]
     if len(columns) < len(table.columns):
         blocks.append(writer.say("first columns", shown=len(columns)))
-    if lines := tuple((remark,) for remark in remarks):
+    if lines := tuple(map(with_options, remarks)):
         blocks.append(Bullets(lines))
     return Section(words("data title"), tuple(blocks), "data")
 

@@ -17,14 +17,14 @@ _HALF = Term(Number("0.5"), 0.5)
 
 def pessimistic_working(writer: Writer, steps: Steps, shown: Sequence[PessimisticStep]) -> Iterator[Block]:
     confidence = steps.model.settings.confidence
-    n, e, z, f = (Term(Variable(letter), 1.0) for letter in "NEzf")
+    n, e, z, f = (Term(Variable(letter), 1.0) for letter in "NEzF")
     letters = {key: Math(term.formula) for key, term in (("n", n), ("e", e), ("z", z), ("f", f))}
     yield writer.say("how pessimistic", cf=f"{confidence:g}", **letters)
     yield definition(
         call(_ESTIMATE, n.formula, Number("0")), _with_no_errors(n, Term(Word("CF"), 1.0)).formula
     )
     yield definition(call(_ESTIMATE, n.formula, e.formula), _upper_bound(n, f, z).formula)
-    yield definition(f.formula, ((e + _HALF) / n).formula)
+    yield definition(f.formula, (e + _HALF).formula)
     yield writer.numbers.equation(z.formula, _deviate(confidence))
     yield writer.say("pessimistic rule", **letters)
     for step in shown:
@@ -42,8 +42,8 @@ def _with_no_errors(n: Term, confidence: Term) -> Term:
 
 def _upper_bound(n: Term, f: Term, z: Term) -> Term:
     one, two = whole(1), whole(2)
-    spread = (f * (one - f) / n + z**two / (whole(4) * n**two)).root()
-    return n * ((f + z**two / (two * n) + z * spread) / (one + z**two / n))
+    spread = (f * (one - f / n) + z**two / whole(4)).root()
+    return (f + z**two / two + z * spread) / (one + z**two / n)
 
 
 def _step(writer: Writer, steps: Steps, step: PessimisticStep) -> Iterator[Block]:
@@ -53,7 +53,7 @@ def _step(writer: Writer, steps: Steps, step: PessimisticStep) -> Iterator[Block
         # Raising can make a leaf that the grown tree never had.
         facts = (grown.nodes.weight[child], grown.nodes.risk[child]) if child < grown.n_nodes else (0, 0)
         weight, errors = map(float, facts)
-        name = Text(words.text("node", number=child + 1))
+        name = Text(words.text("estimate at", number=child + 1))
         if is_same(estimate, estimate_errors(weight, errors, confidence)):
             yield _estimate(writer, name, weight, errors, estimate, confidence)
         else:
@@ -86,7 +86,7 @@ def _estimate(
         if errors < 1:
             none, one = (n.decimal(estimate_errors(weight, count, confidence)) for count in (0, 1))
             return (whole(1) - wrong) * none + wrong * one
-        return _upper_bound(size, n.decimal((errors + 0.5) / weight), n.decimal(_deviate(confidence)))
+        return _upper_bound(size, n.decimal(errors + 0.5), n.decimal(_deviate(confidence)))
 
     general = call(_ESTIMATE, writer.numbers.decimal(weight).formula, writer.numbers.decimal(errors).formula)
     is_saturated = errors >= 1 and errors + 0.5 >= weight

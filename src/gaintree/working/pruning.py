@@ -8,6 +8,9 @@ import numpy as np
 from gaintree.document.blocks import Block, Line, Result, Section, Table, TableRow, TreeFigure
 from gaintree.document.formula import Formula, Text
 from gaintree.learning.steps import PessimisticStep, Steps, ValidationStep, WeakestLinkStep
+from gaintree.model.cutting import cut
+from gaintree.table.table import Table as DataTable
+from gaintree.working.checking import check
 from gaintree.working.pessimistic import pessimistic_working
 from gaintree.working.weakest_link import weakest_link_working
 from gaintree.working.writer import Writer
@@ -49,9 +52,12 @@ def pre_pruning_at(writer: Writer, steps: Steps, node: int) -> Iterator[Block]:
 
 def _grown_tree(writer: Writer, steps: Steps) -> TreeFigure:
     leaves = steps.model.nodes.number[steps.model.nodes.n_children == 0] - 1
-    cut = leaves[steps.grown.nodes.n_children[leaves] > 0]
+    pruned = leaves[steps.grown.nodes.n_children[leaves] > 0]
     return TreeFigure(
-        steps.grown, writer.words.text("grown figure"), cut=tuple(cut.tolist()), max_lines=writer.tree_lines
+        steps.grown,
+        writer.words.text("grown figure"),
+        cut=tuple(pruned.tolist()),
+        max_lines=writer.tree_lines,
     )
 
 
@@ -91,6 +97,20 @@ def _validation_working(writer: Writer, steps: Steps, trials: Sequence[Validatio
     yield Section(words("summary title"), (summary,)) if method == "post" else summary
 
 
+def _right_rows(
+    writer: Writer, validation: DataTable, steps: Steps, step: ValidationStep, is_split: bool
+) -> str:
+    """The validation rows that the tree gets right at this step, with the node split or not."""
+    earlier = [s for s in steps.pruning[: steps.pruning.index(step)] if isinstance(s, ValidationStep)]
+    leaves = {s.node for s in earlier if not s.kept}
+    if steps.model.settings.prune == "pre":
+        leaves = set(range(steps.grown.n_nodes)) - {s.node for s in earlier if s.kept}
+    leaves = leaves - {step.node} if is_split else leaves | {step.node}
+    wrong = check(cut(steps.grown, sorted(leaves)), validation).wrong
+    right = np.setdiff1d(np.arange(validation.n_rows), wrong).tolist()
+    return writer.row_names(right, validation) or writer.words.text("none")
+
+
 def _trial(writer: Writer, steps: Steps, step: ValidationStep) -> Iterator[Block]:
     words, method = writer.words, steps.model.settings.prune
 
@@ -103,5 +123,10 @@ def _trial(writer: Writer, steps: Steps, step: ValidationStep) -> Iterator[Block
             yield writer.numbers.proportion(name(state), value, step.total)
         else:
             yield writer.numbers.equation(name(state), value)
+    if step.measure == "right" and writer.validation is not None:
+        leaf, split = (
+            _right_rows(writer, writer.validation, steps, step, is_split) for is_split in (False, True)
+        )
+        yield writer.answer(words("rows right", leaf=leaf, split=split))
     fields: dict = {"number": step.node + 1, "label": writer.label(steps.grown, step.node)}
     yield writer.answer(words(f"{method} {'kept' if step.kept else 'refused'}", **fields))

@@ -43,6 +43,8 @@ def ranking(
         body.append(TableRow(((writer.test(split_of(entrant.score)),), *cells), at == winner))
     header = (words("test"), *map(words, columns), *[()] * has_remarks)
     yield Table(header, tuple(body), "l" + "r" * len(columns) + "l" * has_remarks)
+    if any(entrant.score.missing_weight for entrant in entrants):
+        yield writer.say("known only")
 
     def draw() -> str:
         from gaintree.pictures.charts import score_bars

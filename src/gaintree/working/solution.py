@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -17,6 +18,8 @@ from gaintree.model.explaining import explain
 from gaintree.model.explanation import Explanation
 from gaintree.rules.leaves import leaf_rules
 from gaintree.table.reading import read_by_schema
+from gaintree.table.schema import Column, Schema
+from gaintree.table.table import RowNames, Table
 from gaintree.tree import Tree
 from gaintree.working import record
 from gaintree.working.checking import Check, check
@@ -137,6 +140,8 @@ def solve(
     problem = prepare(data, textbook=textbook is None or textbook, **options)
     table = problem.table
     writer = Writer(table, lang=lang, digits=digits, show_lines=show_lines)
+    if problem.validation and problem.validation.n_rows <= writer.most_lines:
+        writer.validation = _with_row_names(problem.validation, options["validation"], writer.identifier)
     parser = Parser(table.schema.columns, writer.identifier)
     rows = [_cells(parser, writer, row) for row in one_or_more(classify)]
     forced = _forced(parser, force)
@@ -152,6 +157,21 @@ def solve(
         n_jobs=problem.n_jobs,
     )
     return Solution(problem, steps, writer, rows, (data, options.get("validation")))
+
+
+def _with_row_names(validation: Table, source: Any, identifier: str | None) -> Table:
+    """A schema has no identifier column, so it is read apart. Without one, rows go by their positions."""
+    if identifier is None:
+        return validation
+    try:
+        names = read_by_schema(source, Schema((Column(identifier, "category"),), validation.schema.target))
+    except GaintreeError:
+        return validation
+    if validation.source_rows is not None:
+        names = names.take(validation.source_rows)
+    return (
+        replace(validation, row_names=RowNames(identifier, names.written[0])) if names.written else validation
+    )
 
 
 def _cells(parser: Parser, writer: Writer, row: Row) -> dict[str, Any]:

@@ -67,6 +67,8 @@ class Writer:
         self.shows_every_row = 0 < table.n_rows <= self.most_lines
         self.tree_lines = max(SCREENFUL if table.n_rows <= SMALL_TABLE else 0, 3 * self.most_lines)
         self.identifier = table.row_names.name if table.row_names else None
+        self.validation: Table | None = None
+        """The validation table, if it is short enough for its rows to be named."""
         self._masks: dict[Condition, np.ndarray] = {}
 
     def say(self, key: str, /, **fields: Field) -> Paragraph:
@@ -139,14 +141,14 @@ class Writer:
             shown = shown[self._masks[condition][shown]]
         return tuple(shown.tolist())
 
-    def row_name(self, position: int) -> str:
-        table = self.table
+    def row_name(self, position: int, table: Table | None = None) -> str:
+        table = table or self.table
         written = table.row_names.cells[position] if table.row_names else None
         number = position if table.source_rows is None else int(table.source_rows[position])
         return str(written or number + 1)
 
-    def row_names(self, rows: Iterable[int]) -> str:
-        return ", ".join(map(self.row_name, rows))
+    def row_names(self, rows: Iterable[int], table: Table | None = None) -> str:
+        return ", ".join(self.row_name(position, table) for position in rows)
 
     @cached_property
     def head(self) -> Table:
