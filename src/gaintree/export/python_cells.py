@@ -5,6 +5,7 @@ import keyword
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from gaintree.export.cells import Reading, exact_bound, reading_of
@@ -13,8 +14,8 @@ from gaintree.model.wording import word_value
 from gaintree.table.schema import Column, Schema, Value
 from gaintree.table.words import MISSING_AMONG_NUMBERS, MISSING_ANYWHERE
 
-_OWN_NAMES = """row nan known category text number moment follow result answer passes nodes cells totals
-    pending node share test branches amounts taken label amount costs expected least classes"""
+_OWN_NAMES = """row nan known category text is_gap number moment follow result answer passes nodes cells
+    totals pending node share test branches amounts taken label amount costs expected least classes"""
 _RESERVED = {*_OWN_NAMES.split(), *keyword.kwlist, *dir(builtins)}
 
 _KNOWN = """\
@@ -28,7 +29,7 @@ def category(cell):
     return cell if type(cell).__name__ != "NAType" and known(cell) else nan
 """
 _TEXT = """\
-def text(cell, gaps=(), trim=False, fold=False):
+def text(cell, gaps={usual}, trim=False, fold=False):
     if not known(category(cell)):
         return nan
     word = str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
@@ -36,25 +37,29 @@ def text(cell, gaps=(), trim=False, fold=False):
     word = word.casefold() if fold else word
     return nan if word in gaps else word
 """
+_IS_GAP = """\
+def is_gap(cell, markers):
+    if isinstance(cell, str) and cell.strip().lower() in {gaps}:
+        return True
+    return not known(category(cell)) or cell in markers
+"""
 _NUMBER = """\
 def number(cell, markers=()):
-    if not known(category(cell)) or isinstance(cell, str) and cell.strip().lower() in {gaps}:
-        return nan
-    return nan if cell in markers or float(cell) in markers else float(cell)
+    return nan if is_gap(cell, markers) or float(cell) in markers else float(cell)
 """
 _MOMENT = '''\
 def moment(cell, unit, markers=()):
     """Whole days or microseconds since 1970."""
     from datetime import datetime, timedelta, timezone
 
-    if not known(category(cell)) or str(cell) in markers or str(cell).strip().lower() in {gaps}:
+    if is_gap(cell, markers):
         return nan
     time = datetime.fromisoformat(str(cell))
     if time.tzinfo:
         time = time.astimezone(timezone.utc).replace(tzinfo=None)
     return float((time - datetime(1970, 1, 1)) // timedelta(**{{unit: 1}}))
 '''
-_HELPERS = {"text": _TEXT, "number": _NUMBER, "moment": _MOMENT}
+_HELPERS = {"text": _TEXT, "is_gap": _IS_GAP, "number": _NUMBER, "moment": _MOMENT}
 
 
 def literal(value: Value) -> str:
@@ -85,12 +90,18 @@ class Cells:
 
     def reading(self) -> str:
         """The statements that set the variables."""
-        calls = {name: _read(self._columns[at], self._readings[at]) for at, name in self.variables.items()}
-        if not calls:
+        if not self.variables:
             return ""
+        listed = Counter(tuple(reading.gaps) for reading in self._readings.values() if reading.kind is str)
+        usual = max(listed, key=listed.__getitem__, default=())
+        calls = {
+            name: _read(self._columns[at], self._readings[at], usual) for at, name in self.variables.items()
+        }
         called = {call.partition("(")[0] for call in calls.values()}
-        gaps = _set(sorted(set(map(str.lower, MISSING_ANYWHERE | MISSING_AMONG_NUMBERS))))
-        helpers = [helper.format(gaps=gaps) for name, helper in _HELPERS.items() if name in called]
+        called |= {"is_gap"} if called & {"number", "moment"} else set()
+        gaps = _wrapped(sorted(set(map(str.lower, MISSING_ANYWHERE | MISSING_AMONG_NUMBERS))), "    ")
+        words = {"gaps": f"{{{gaps}}}", "usual": f"({_wrapped(usual, '')})"}
+        helpers = [helper.format(**words) for name, helper in _HELPERS.items() if name in called]
         return "\n".join(
             [_KNOWN, _CATEGORY, *helpers, "".join(map("{} = {}\n".format, calls, calls.values()))]
         )
@@ -151,16 +162,24 @@ def _set(values: Iterable[Value]) -> str:
     return "{" + ", ".join(map(literal, values)) + "}"
 
 
+def _wrapped(values: Sequence[Value], margin: str) -> str:
+    """What stands between the brackets of a long collection."""
+    lines = [
+        " ".join(f"{literal(value)}," for value in values[at : at + 10]) for at in range(0, len(values), 10)
+    ]
+    return "".join(f"\n{margin}    {line}" for line in lines) + f"\n{margin}" * bool(lines)
+
+
 def _forms(text: str, folds: bool) -> list[str]:
     return [text.strip().casefold() if folds else text.strip()]
 
 
-def _read(column: Column, reading: Reading) -> str:
+def _read(column: Column, reading: Reading, usual_gaps: Sequence[Value]) -> str:
     arguments = [f"row[{literal(column.name)}]"]
     if reading.kind is bool:
         return f"category({arguments[0]})"
     if reading.kind is str:
-        arguments += [literals(reading.gaps)] * bool(reading.gaps)
+        arguments += [literals(reading.gaps)] * (reading.gaps != list(usual_gaps))
         arguments += ["trim=True"] * reading.trims + ["fold=True"] * reading.folds
         return f"text({', '.join(arguments)})"
     is_moment = column.kind in ("date", "datetime")

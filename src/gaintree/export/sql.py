@@ -1,7 +1,6 @@
 """A tree or a list of rules as SQL."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gaintree.errors import GaintreeError
@@ -9,6 +8,7 @@ from gaintree.export.forks import Forks
 from gaintree.export.layout import Choice, Layout, rule_choices
 from gaintree.export.results import result_names
 from gaintree.export.scores import Amounts, ancestors, class_probabilities, nonzero
+from gaintree.export.sql_cells import View
 from gaintree.export.sql_descent import Descent
 from gaintree.export.sql_dialects import Writer, indent
 from gaintree.export.sql_guards import Guards
@@ -71,13 +71,11 @@ class _Tree:
     def __init__(self, model: Model, sql: Writer) -> None:
         self._model, self._sql = model, sql
         self._forks = Forks(model)
-        self.guards = Guards(sql, model.schema, self._forks.columns)
+        gaps = View.WITHOUT_MARKERS if model.settings.textbook else View.WITHOUT_UNSEEN
+        self.guards = Guards(sql, model.schema, self._forks.columns, gaps if self._forks.can_spread else None)
         self._layout = Layout(self._forks, sql.dialect.nesting)
         self._choices = self._layout.choices()
-
-    @cached_property
-    def _descent(self) -> Descent:
-        return Descent(self._forks, self.guards)
+        self._descent = Descent(self._forks, self.guards)
 
     def prediction(self) -> str:
         model, values = self._model, self._model.nodes.value.tolist()
@@ -112,7 +110,7 @@ class _Tree:
 
 
 def _statement(guards: Guards, names: list[str], results: list[str], table: str | None) -> str:
-    sql, results = guards.sql, list(map(guards.enclose, results))
+    sql, results = guards.sql, list(map(guards.cells.enclose, results))
     if table is None and len(results) == 1:
         return sql.finish(results[0])
     named = ",\n".join(f"{text} AS {sql.name(name)}" for name, text in zip(names, results, strict=True))

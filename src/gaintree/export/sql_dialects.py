@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -165,21 +165,21 @@ class Writer:
         kind = "timestamp" if isinstance(moment, datetime) else "date"
         return self._generate(self._exp.cast(self._exp.Literal.string(written), kind))
 
-    def let(self, scope: str, values: Sequence[str], use: Callable[[list[str]], str]) -> str:
-        """What `use` makes of some values, each of which is written and worked out only once."""
-        if self.dialect.naming is None:
-            return use([f"({value})" for value in values])
-        fields = [f"v{at}" for at in range(len(values))]
-        body = indent(use([f"{scope}.{field}" for field in fields]))
-        form = {"subquery": "{1} AS {0}", "list": "'{0}': {1}", "lambda": "'{0}', {1}"}[self.dialect.naming]
-        named = indent(",\n".join(map(form.format, fields, values)))
+    def field(self, scope: str, name: str) -> str:
+        """How to refer to a value that `let` names. An inner subquery's columns hide the outer ones."""
+        return self.name(name) if self.dialect.naming == "subquery" else f"{scope}.{self.name(name)}"
+
+    def let(self, scope: str, values: Mapping[str, str], expression: str) -> str:
+        """An expression over some named values, each of which is written and worked out only once."""
+        form = "{0}: {1}" if self.dialect.naming == "list" else "{1} AS {0}"
+        named = indent(",\n".join(map(form.format, map(self.name, values), values.values())))
         if self.dialect.naming == "list":
-            return f"[\n{body}\nFOR {scope} IN [{{\n{named}\n}}]][1]"
+            return f"[\n{indent(expression)}\nFOR {scope} IN [{{\n{named}\n}}]][1]"
         if self.dialect.naming == "lambda":
-            return f"TRANSFORM(ARRAY(NAMED_STRUCT(\n{named}\n)), {scope} ->\n{body}\n)[0]"
+            return f"TRANSFORM(ARRAY(STRUCT(\n{named}\n)), {scope} ->\n{indent(expression)}\n)[0]"
         # The offset stops PostgreSQL from copying each value back to every place that names it.
         fence = "OFFSET 0" if self.dialect.name == "postgres" else ""
-        return f"(SELECT\n{body}\nFROM (SELECT\n{named}\n{fence}) AS {scope})"
+        return f"(SELECT\n{indent(expression)}\nFROM (SELECT\n{named}\n{fence}) AS {scope})"
 
     def _quoted(self, text: str) -> str:
         literal = self._generate(self._exp.Literal.string(text))
