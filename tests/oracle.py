@@ -87,7 +87,7 @@ def information(amounts):
     return n_log_n(amounts.sum(-1)) - n_log_n(amounts).sum(-1)
 
 
-def first_best(values, margin, relative=0.0, start=-math.inf):
+def first_best(values, margin, relative=0, start=-math.inf):
     """Scan, and replace the best only by one that clearly beats it."""
     best, bar = None, start + margin
     for at, value in enumerate(values):

@@ -132,7 +132,7 @@ def test_cart_has_the_leaves_and_errors_of_scikit_learn(n_classes, criterion):
     )
     target = np.digitize(signal, [0, -1, -2][: n_classes - 1]).astype(np.int32) if n_classes else signal
     # Unequal weights leave no ties, which scikit-learn settles at random.
-    weights = random.uniform(1, 2, len(cells))
+    weights = random.integers(1024, 2048, len(cells)) / 1024
     table = table_of(list(cells.T), target, weights)
     options = {"prune": "none", "min_split": 2, "min_leaf": 1, "surrogates": 0, "max_depth": 8}
     model = learn(table, resolve(table.schema, algorithm="cart", criterion=criterion, **options))

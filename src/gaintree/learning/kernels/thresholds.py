@@ -89,9 +89,9 @@ def scan_pairs(s: Grower, base: int, block: int) -> None:
             continue
         if cut < s.first_cut or entry >> shift == lists[base + cut] >> shift:
             continue
-        if s.impurity == ENTROPY:
+        if s.impurity == ENTROPY and limit > 0.0:
             expected = min(share, 1.0 - share) * min(left, total - left)
-            if away * away * expected < limit * left * (total - left) * (2.0 * expected - abs(away)) > 0.0:
+            if away * away * expected < limit * left * (total - left) * (2.0 * expected - abs(away)):
                 continue
         s.left[0], s.left[1] = left if is_regression else left - second, second
         offer(s, improvement(s, s.left, 0, left), left, cut)
