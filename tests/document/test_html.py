@@ -118,6 +118,9 @@ def test_on_a_phone_nothing_runs_off_the_side_or_hides_under_the_panel(visit, ta
         )
         page.tap("#table")
         assert page.locator(".rows tr.lit").first.is_visible()
+        page.tap("#table")
+        assert not page.locator(".rows").is_visible()
+        assert 0 <= top_of(page, 'section[data-node="1"] h2') - boxes(page, ".panel")[0][4] < 30
 
 
 def test_the_page_reads_whole_without_its_script(visit, tennis):

@@ -110,7 +110,7 @@ def test_a_wide_tree_runs_to_the_right_unless_told_otherwise():
 
 def test_many_classes_are_all_counted_and_all_in_the_legend():
     svg = tree_svg(HARD["26 classes"]())
-    assert cards(svg)[0][-2:] == ["D: 3", "66 in 22 other classes"]
+    assert cards(svg)[0][-2:] == ["D: 3", "22 other classes: 66"]
     assert len(words(parts(svg, "legend")[0])) == 27
     assert len({class_colour(code) for code in range(26)}) == 26
 

@@ -39,7 +39,7 @@ _WORDS = {
         "Choose a node to see its path, and + or − to fold it. Keys: arrows move, Enter folds, / searches.",
         "点选结点查看其路径，点 + 或 − 展开或收起。方向键移动，回车键展开或收起，/ 键搜索。",
     ),
-    "summary": ("{} · textbook {} · {} · depth {} · {}", "{} · 教材模式{} · {} · 深度 {} · {}"),
+    "summary": ("{} · textbook {} · {} · depth {} · {}", "{} · 教材模式：{} · {} · 深度 {} · {}"),
     "on": ("on", "开"),
     "off": ("off", "关"),
     "partial": (

@@ -24,6 +24,7 @@ def card(scene: Scene, box: Box) -> Shape:
     tail = [label(box.remark, SMALL, ACCENT, wrap=_WIDEST, bold=True)] if box.remark else []
     if box.tally.weight:
         counts = scene.key.counts(box.tally, _WIDEST, with_mean=box.kind == "test")
+        counts = grouped(counts, "answer") if scene.key.is_regression else counts
         bar = scene.key.bar(box.tally, max(_NARROWEST, *(row.width for row in (*rows, counts, *tail))))
         rows += [Shape(bar.at(0, 2), bar.width, bar.height + 3), counts]
     content = stack(rows + tail, 2)

@@ -64,7 +64,7 @@ class Key:
         ]
         if rest:
             weight = word_weight(sum(tally.counts[code] for code in rest))
-            phrases.append((None, f"{weight} {say('other classes', self.lang, word_weight(len(rest)))}"))
+            phrases.append((None, say("other classes", self.lang, word_weight(len(rest)), weight)))
         return phrases
 
     def counts(self, tally: Tally, width: float, *, with_mean: bool = True) -> Shape:

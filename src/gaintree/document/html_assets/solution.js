@@ -134,7 +134,12 @@ function wireTree() {
 }
 
 function openTab(name) {
+  // The strip may open or close, and what stood just under it should still do so.
+  const offset = () => one("article").getBoundingClientRect().top - covered();
+  const before = offset();
   panel.dataset.tab = name;
+  scrollBy(0, offset() - before);
+  scrolledTo = scrollY;
   for (const tab of all(".tabs button")) tab.setAttribute("aria-pressed", tab.id === name);
   measure();
   showFirstLitRow();
