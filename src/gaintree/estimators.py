@@ -26,6 +26,8 @@ except ImportError as error:
         "The estimators need scikit-learn 1.6 or later: pip install 'gaintree[sklearn]'"
     ) from error
 
+_FEW_ROWS = 1000
+
 
 # The dataclasses only write the __init__ that scikit-learn reads the parameters from.
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -139,8 +141,11 @@ class _Estimator(BaseEstimator):
             check_is_fitted(self, "tree_")
         schema = self.tree_.model.schema
         X = self._checked(X, bool(schema.array_names))
-        if self._takes_numbers and isinstance(X, np.ndarray) and X.dtype in (np.float64, np.float32):
-            return Table(schema, tuple(X.T), len(X))
+        if self._takes_numbers:
+            # Numbers need no reading, and a few rows leave a frame faster whole than column by column.
+            cells = X.to_numpy() if hasattr(X, "to_numpy") and len(X) <= _FEW_ROWS else X
+            if isinstance(cells, np.ndarray) and cells.dtype.char in "df" and cells.dtype.isnative:
+                return Table(schema, tuple(cells.T), len(cells))
         return read_by_schema(X, schema, needed=self._needed)
 
     def _checked(self, X: Any, by_position: bool) -> Any:

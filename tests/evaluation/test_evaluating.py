@@ -149,6 +149,8 @@ def test_the_command_scores_a_saved_model_as_json(tmp_path):
     (result,) = json.loads(run("evaluate", tmp_path / "model.json", TENNIS, "--json").stdout)["results"]
     assert (result["accuracy"], result["baseline"], result["n_leaves"]) == (1, 9 / 14, 5)
     assert result["confusion"] == [[5, 0], [0, 9]]
+    assert "100.0%" in run("evaluate", tmp_path / "model.json", "--test", TENNIS).stdout
+    assert "Name the table" in refusal("evaluate", tmp_path / "model.json")
 
 
 def test_the_command_writes_a_plot_and_a_report(tmp_path):
@@ -171,4 +173,5 @@ def test_refusals(tmp_path):
     assert "model.json" in refusal("evaluate", model, TENNIS, "-o", model)
     assert ".svg" in refusal("evaluate", TENNIS, "--plot", tmp_path / "sizes.gif")
     assert "Choose from" in refusal("evaluate", TENNIS, "-a", "id3,c6")
+    assert "One row" in refusal("evaluate", "-", stdin="x,y\na,p\n")
     assert "folds" in refusal("evaluate", TENNIS, "--folds", 1)

@@ -61,7 +61,7 @@ def test_pre_pruning_grows_nothing_below_a_refused_split():
     validation = read_by_schema(TEXTBOOK / "watermelon2_validation.csv", model.schema, with_target=True)
     before, pruned, _ = prune_by_validation(model, validation)
     assert (model.depth, before.depth, pruned.depth) == (4, 2, 1)
-    assert before.nodes.number.tolist() == list(range(1, before.n_nodes + 1))
+    assert before.nodes.weight.tolist() == model.nodes.weight[before.nodes.number - 1].tolist()
 
 
 def by_trying_every_cut(model, table):

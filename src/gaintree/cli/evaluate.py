@@ -1,14 +1,17 @@
 """gaintree evaluate"""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gaintree.cli.answering import deliver
 from gaintree.cli.options import LEARNING, language_option, reading_options, shared_options, split_list
+from gaintree.errors import GaintreeError
 
 if TYPE_CHECKING:
     from gaintree.evaluation.evaluation import Evaluation
+    from gaintree.tree import Tree
 
 
 @click.command(short_help="Score trees by cross-validation or on a test table.")
@@ -57,11 +60,24 @@ def evaluate(
 
     def work() -> "Evaluation":
         names = [name for text in algorithms for name in split_list(text)] or None
-        model = files[0] if len(files) == 2 else None
-        evaluation = evaluating.evaluate(files[-1], model=model, algorithm=names, **options)
+        model, table = files if len(files) == 2 else (_model_in(files[0]), files[0])
+        if len(files) == 1 and model is not None:
+            table = options.pop("test")
+            if table is None:
+                raise click.UsageError(f"{files[0]} is a model. Name the table to score it on, after it.")
+        evaluation = evaluating.evaluate(table, model=model, algorithm=names, **options)
         if plot:
             evaluation.plot(plot)
             note_written(plot, evaluation.lang)
         return evaluation
 
     deliver(work, outputs, None, as_json, inputs)
+
+
+def _model_in(path: str) -> "Tree | None":
+    """A file named .json may be a model or a table."""
+    from gaintree.tree import load
+
+    with suppress(GaintreeError):
+        return load(path) if path.lower().endswith(".json") else None
+    return None

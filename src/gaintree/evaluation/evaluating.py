@@ -20,6 +20,7 @@ from gaintree.fitting import Request, prepare
 from gaintree.language import choose_language
 from gaintree.learning.folds import assign_folds
 from gaintree.settings import checked_option, resolve
+from gaintree.summary import Remark
 from gaintree.table.options import FileOptions
 from gaintree.table.reading import read_by_schema
 from gaintree.tree import Tree, load
@@ -60,6 +61,8 @@ def evaluate(
         for name in names
     ]
     if test is None:
+        if table.n_rows < 2:
+            raise GaintreeError("One row cannot be cross-validated. Add rows, or give a test table.")
         folds = assign_folds(table, problem.folds, problem.settings.seed)
         trial = Trial(problem, fold_of_row=folds)
         method = Method("folds", table.n_rows, n_folds=len(np.unique(folds)))
@@ -75,7 +78,8 @@ def evaluate(
             progress.report(f"Evaluating {name}")
             whole = trial.fit(settings, as_rules)
             results.append(score(name, whole, trial.parts(settings, whole), settings.costs, problem.n_jobs))
-    notes = (*table.notes, *(trial.test.notes if trial.test else ()), *gap_notes(table, problem.settings))
+    of_the_test = [note for note in trial.test.notes if note not in table.notes] if trial.test else []
+    notes: list[Remark] = [*table.notes, *of_the_test, *gap_notes(table, problem.settings)]
     return Evaluation(
         tuple(results),
         method,

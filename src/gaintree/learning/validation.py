@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from gaintree.learning.steps import ValidationStep
-from gaintree.model.cutting import cut, renumber
+from gaintree.model.cutting import cut
 from gaintree.model.model import Model
 from gaintree.model.predicting import choose_classes, distributions, predict, visits
 from gaintree.model.walking import Handling
@@ -50,17 +50,16 @@ def prune_by_validation(model: Model, validation: Table) -> tuple[Model, Model, 
     """The tree as grown, the pruned tree, and the steps, whose nodes are positions in the first.
 
     Pre-pruning goes from the root down and splits only if the loss falls; nothing is grown below the
-    children of a refused split. Post-pruning goes deepest first and cuts only if the loss falls.
+    children of a refused split. Post-pruning goes deepest first and cuts only if the loss falls. Nodes
+    keep their numbers.
     """
     trial = _Trial(model, validation)
     if model.settings.prune == "post":
         trial.prune_upward()
         return model, cut(model, trial.refused), tuple(trial.steps)
     trial.prune_downward()
-    by_position = replace(model, nodes=model.nodes._replace(number=np.arange(model.n_nodes)))
-    grown = cut(by_position, np.flatnonzero(np.isin(model.parents, trial.refused)))
-    moved = {old: new for new, old in enumerate(grown.nodes.number.tolist())}
-    grown = renumber(grown)
+    grown = cut(model, np.flatnonzero(np.isin(model.parents, trial.refused)))
+    moved = grown.nodes.number.searchsorted(model.nodes.number).tolist()
     steps = tuple(replace(step, node=moved[step.node]) for step in trial.steps)
     return grown, cut(grown, [moved[node] for node in trial.refused]), steps
 

@@ -4,10 +4,12 @@ import math
 
 
 def word_weight(weight: float) -> str:
-    """Rows, with decimals only where gaps or weights have made fractions of them."""
+    """Rows, with decimals only for a small amount that gaps or weights have made fractional."""
     if weight < 1:
         return f"{weight:.2g}"
-    return f"{weight:,.2f}".rstrip("0").removesuffix(".")
+    if weight >= 100:
+        return f"{weight:,.0f}"
+    return f"{weight:.2f}".rstrip("0").removesuffix(".")
 
 
 def word_share(share: float) -> str:

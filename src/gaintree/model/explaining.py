@@ -105,7 +105,8 @@ class _Collector:
         )
         bounds = np.searchsorted(rows, np.arange(table.n_rows + 1)).tolist()
         keys, width = records.tobytes(), records[0].nbytes
-        positions, new_rows = [], []
+        positions: list[int] = []
+        new_rows: list[int] = []
         for row in range(table.n_rows):
             key = keys[bounds[row] * width : bounds[row + 1] * width]
             if key not in self._known:

@@ -79,7 +79,7 @@ class _LeafRules(RuleSet):
                 value[at] = values[ends[0]]
                 leaves[at] = tuple(sorted(map(numbers.item, _leaves_below(first_child, ends))))
         share, nothing = merit / np.where(rows, rows, 1), [None] * len(nodes)
-        quality = np.where(rows, np.sqrt(share) if is_regression else share, None).tolist()
+        quality = np.where(rows, np.sqrt(share) if is_regression else share, np.array(None)).tolist()
         classes = np.array(self.schema.target.categories, object)
         answers = value if is_regression else classes[value.astype(np.int64)]
         sizes = rows.tolist(), (rows / weights[0]).tolist()
