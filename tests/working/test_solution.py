@@ -143,7 +143,10 @@ def test_telling_gaps_and_a_single_leaf_are_explained():
 def test_an_inconsistent_tree_says_which_rows_and_why():
     text = working(TENNIS, max_depth=1)
     assert "training accuracy = 10/14" in text
-    assert "which gives No: D9, D11. It is a leaf because the depth is limited to 1." in text
+    assert (
+        "gives No, which is wrong for 2 rows (D9, D11). It is a leaf because the depth is limited to 1."
+        in text
+    )
     assert "no attribute is left" in working(TEXTBOOK / "accounts.csv").partition("disagrees with 1 row")[2]
 
 
@@ -154,6 +157,18 @@ def test_pessimistic_pruning_shows_quinlans_example():
     assert "e(6, 0) = 6 × (1 − 0.25^(1/6)) ≈ 1.238" in text
     assert re.search(r"errors as a subtree .* 3\.273\n", text)
     assert "Node 1 is pruned to a leaf" in text
+
+
+def test_pessimistic_sums_hold_with_costs_and_gaps():
+    assert "each estimate is a cost" in working(TENNIS, prune="pessimistic", costs={"No": 3})
+    assert "e(3.385, 0.385)" in working(
+        TEXTBOOK / "golf_missing.csv", algorithm="c4.5", min_leaf=2, prune="pessimistic"
+    )
+
+
+def test_tiny_targets_keep_their_digits():
+    text = working({"x": [1.5, 2.5, 3.5, 4.5], "y": [1e-6, 2e-6, 7e-6, 9e-6]}, max_depth=1)
+    assert "It gives its mean, 0.0000015." in text
 
 
 def test_weakest_links_are_scikit_learns():
@@ -272,6 +287,8 @@ def test_files_are_written_by_extension_but_never_over_the_table(tmp_path):
     assert not run("solve", table, "-o", tmp_path / "a.md", "-o", tmp_path / "a.json").stdout
     assert (tmp_path / "a.md").read_text(encoding="utf-8") == run("solve", table, "--format", "md").stdout
     assert json.loads((tmp_path / "a.json").read_bytes()) == json.loads(run("solve", table, "--json").stdout)
+    run("solve", table, "-o", tmp_path / "tree.png")
+    assert (tmp_path / "tree.png").read_bytes().startswith(b"\x89PNG")
     assert "also an input" in refusal("solve", table, "-o", table)
     assert table.read_bytes() == TENNIS.read_bytes()
 

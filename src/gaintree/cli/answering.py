@@ -44,6 +44,7 @@ def deliver(
     format: str | None,
     as_json: bool,
     inputs: Sequence[object] = (),
+    other_endings: tuple[str, ...] = (),
 ) -> None:
     """Check the outputs, do the work, and then write or print its answer."""
     from gaintree.cli.outputs import check_output, note_written
@@ -52,7 +53,8 @@ def deliver(
     if format and (as_json or outputs):
         raise click.UsageError("--format goes with neither --json nor -o, whose extension sets the format.")
     for path in outputs:
-        format_of(path)
+        if not path.lower().endswith(other_endings):
+            format_of(path)
         check_output(path, inputs)
     answer = work()
     for path in outputs:

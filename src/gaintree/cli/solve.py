@@ -27,10 +27,12 @@ def solve(table: str, outputs: tuple[str, ...], format: str | None, as_json: boo
     \b
     gaintree solve tennis.csv
     gaintree solve melons.xlsx -a c4.5 --lang zh -o solution.pdf
+    gaintree solve tennis.csv -o solution.md -o tree.png
     gaintree solve train.csv --prune post --validation validation.csv
     """
     from gaintree.working import solution
 
+    inputs = [table, options["validation"]]
     deliver(
-        lambda: solution.solve(table, **options), outputs, format, as_json, [table, options["validation"]]
+        lambda: solution.solve(table, **options), outputs, format, as_json, inputs, solution.PICTURE_ENDINGS
     )

@@ -66,7 +66,7 @@ def _item_text(items: tuple[Formula, ...], at: int) -> str:
         return f"({text})" if isinstance(item, Fraction) else text if isinstance(item, Fenced) else f" {text}"
     if isinstance(item, Fraction) and after is not None and not isinstance(after, Sign):
         text = f"({text})"
-    if before is None or isinstance(item, Sign) or item == Text("?"):
+    if before is None or isinstance(item, Sign):
         return text
     is_argument = (
         isinstance(item, Fenced) and item.fences == "()" and isinstance(before, Word | Variable | Script)

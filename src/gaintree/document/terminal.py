@@ -75,7 +75,7 @@ def _block(block: Block, lang: str, width: int, depth: int) -> Iterator[str]:
                 for at, line in enumerate(_wrap(item, width - len(mark))):
                     yield (" " * len(mark) if at else mark) + line
         case Equation():
-            yield from ("  " + line for line in _equation(block, width - 3))
+            yield from ("  " + line for line in _equation(block, width - 4))
         case Table():
             yield from ("  " + line for line in _table(block, width - 2))
         case TreeFigure(model):

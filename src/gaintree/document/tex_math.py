@@ -21,8 +21,7 @@ from gaintree.document.formula import (
 
 COMMANDS = {
     "−": "-", "×": r"\times ", "≈": r"\approx ", "≠": r"\ne ", "≤": r"\le ", "≥": r"\ge ", "∈": r"\in ",
-    "|": r"\mid ", "∑": r"\sum ", "∩": r"\cap ", "⋯": r"\cdots ", "%": r"\%", "α": r"\alpha ", "ρ": r"\rho ",
-    "Δ": r"\Delta ",
+    "|": r"\mid ", "∑": r"\sum ", "α": r"\alpha ", "ρ": r"\rho ",
 }  # fmt: skip
 _FENCES = {"()": "()", "[]": "[]", "||": (r"\lvert ", r"\rvert ")}
 _LINE = 78

@@ -28,7 +28,7 @@ from gaintree.document.plain import formula_text
 from gaintree.rounding import rounded, trimmed
 
 _LARGEST_DENOMINATOR = 999
-_MOST_EXTRA_PLACES = 7
+_MOST_EXTRA_PLACES = 11
 
 
 @dataclass(frozen=True)
@@ -101,13 +101,16 @@ class Numbers:
     noise: float = 1e-13
     """Anything smaller is the rounding error of a zero."""
     prefers_fractions: bool = False
+    extra: int = 0
+    """Places beyond `digits`, for terms that need them."""
 
     def text(self, value: float) -> str:
         """For a column of a table: always with its places. Only zero is shown as zero."""
         if abs(value) <= self.noise:
-            return rounded(0.0, self.digits)
+            return rounded(0.0, self.digits + self.extra)
         is_lost = abs(value) < 0.5 * 10.0**-self.digits
-        return rounded(value, 1 - math.floor(math.log10(abs(value))) if is_lost else self.digits)
+        places = 1 - int(f"{value:.1e}".partition("e")[2]) if is_lost else self.digits
+        return rounded(value, places + self.extra)
 
     def decimal(self, value: float) -> Term:
         """Rounded, but without trailing zeros if it is exact."""
@@ -159,17 +162,17 @@ class Numbers:
     def apart(self, one: float, others: Iterable[float]) -> "Numbers":
         """With places enough to tell a value from others that differ from it."""
         rivals = [other for other in others if not self._agree(one, other)]
-        finer = (replace(self, digits=self.digits + extra) for extra in range(_MOST_EXTRA_PLACES))
+        finer = (replace(self, extra=extra) for extra in range(_MOST_EXTRA_PLACES))
         return next((n for n in finer if all(n.text(one) != n.text(rival) for rival in rivals)), self)
 
     def _fine_enough(self, substitute: Callable[["Numbers"], Term], result: float) -> Term:
         """With places enough that a reader who does the printed sum gets the printed result."""
         for extra in range(_MOST_EXTRA_PLACES):
-            term = substitute(replace(self, digits=self.digits + extra))
+            term = substitute(replace(self, extra=extra))
             if self.text(term.value) == self.text(result):
                 return term
         # The result lies exactly half way, and no rounding of the terms settles on its side.
-        return substitute(replace(self, digits=self.digits + 2))
+        return substitute(replace(self, extra=2))
 
     def _agree(self, one: float, other: float) -> bool:
         return is_same(one, other) or abs(one - other) <= self.noise

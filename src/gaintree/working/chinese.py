@@ -224,6 +224,7 @@ WORDS = {
     "下错分数的上限作为它的误差估计。{z} 是该置信度对应的正态分位数。",
     "pessimistic rule": "{e} 在 0 与 1 之间时用线性插值，估计值不超过 {n}。自底向上考察各结点："
     "若作为叶结点的估计比其他方案高出不超过 0.1，就替换为叶结点。",
+    "pessimistic costs": "给定 `--costs` 时，各估计值是代价而不是样本数。",
     "estimate at": "结点 {number} 的误差",
     "leaves below": "结点 {number} 之下的误差",
     "estimate as tree": "保留子树的误差",
@@ -270,8 +271,8 @@ WORDS = {
     "validation mse": "验证集均方误差",
     "consistent": "*一致*：每个训练样本的结果都正确。",
     "inconsistent": "*不一致*：有 {size}的结果与表中不同。",
-    "wrong at leaf": "样本 {rows} 在结点 {number} 被错分为“{label}”。该结点是叶结点，因为{reason}。",
-    "wrong by gaps": "样本 {rows} 在结点 {number} 的测试属性上有缺失值，因而被错分。",
+    "wrong at leaf": "{size}（{rows}）在结点 {number} 被错分为“{label}”。该结点是叶结点，因为{reason}。",
+    "wrong by gaps": "{size}（{rows}）在结点 {number} 的测试属性上有缺失值，因而被错分。",
     "classify title": "对新样本分类",
     "predict title": "对新样本预测",
     "new row": "新样本：{cells}。",

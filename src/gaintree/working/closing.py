@@ -62,13 +62,15 @@ def classified_section(
     given = words.listed(f"{name} = {'?' if value is None else value}" for name, value in cells.items())
     answer, walk, most = explanation.answer, _walk(writer, explanation), writer.tree_lines
     label = writer.numbers.decimal(float(answer)).text if writer.schema.is_regression else str(answer)
+    caption = words.text("path figure")
+    path = TreeFigure(model, caption, explanation.nodes, explanation.empty_branch, max_lines=most)
     blocks = (
         writer.say("new row", cells=given),
         Bullets(tuple((Result((line,)),) for line in walk[:most])),
         *writer.left_out(most, len(walk)),
         *_mixture(writer, model, explanation),
         writer.answer(words("classified", target=writer.schema.target.name, label=label)),
-        TreeFigure(model, words.text("path figure"), tuple(explanation.nodes), explanation.empty_branch),
+        *[path] * (len(path.lit) <= writer.most_lines),
     )
     return Section(words("predict title" if writer.schema.is_regression else "classify title"), blocks)
 
@@ -101,10 +103,8 @@ def _mistakes(writer: Writer, model: Model, wrong: np.ndarray) -> Iterator[Line]
     """For each node at which rows go wrong, why the tree did not part them."""
     ends = end_nodes(model, writer.table.take(wrong))
     for node in np.unique(ends).tolist():
-        fields: dict = {
-            "rows": writer.row_names(wrong[ends == node].tolist()),
-            "number": int(model.nodes.number[node]),
-        }
+        rows, number = wrong[ends == node].tolist(), int(model.nodes.number[node])
+        fields: dict = {"rows": writer.row_names(rows), "size": writer.size(len(rows)), "number": number}
         if model.is_leaf(node):
             reason = leaf_reason(model, node, writer.lang)
             yield (

@@ -238,6 +238,7 @@ WORDS = {
     "pessimistic rule": "Between {e} = 0 and 1 the estimate is interpolated, and it is never above {n}. "
     "From the bottom up, a node becomes a leaf if that is estimated at no more than 0.1 above the "
     "alternatives.",
+    "pessimistic costs": "With `--costs`, each estimate is a cost, not a count of rows.",
     "estimate at": "errors at node {number}",
     "leaves below": "errors below node {number}",
     "estimate as tree": "errors as a subtree",
@@ -287,8 +288,9 @@ WORDS = {
     "validation mse": "validation MSE",
     "consistent": "*Yes*: the tree agrees with every training row.",
     "inconsistent": "*No*: the tree disagrees with {size}.",
-    "wrong at leaf": "Wrong at node {number}, which gives {label}: {rows}. It is a leaf because {reason}.",
-    "wrong by gaps": "Wrong because of a gap at the test of node {number}: {rows}.",
+    "wrong at leaf": "Node {number} gives {label}, which is wrong for {size} ({rows}). It is a leaf because "
+    "{reason}.",
+    "wrong by gaps": "A gap at the test of node {number} leads to the wrong class for {size} ({rows}).",
     "classify title": "Classifying a new row",
     "predict title": "Predicting a new row",
     "new row": "The row has {cells}.",

@@ -11,7 +11,6 @@ from gaintree.document.formula import (
     Row,
     Script,
     Sign,
-    Text,
     Variable,
     Word,
     row,
@@ -42,7 +41,7 @@ def given(rows: Formula, condition: Formula) -> Formula:
 
 def outcome(test: Formula) -> Formula:
     """A test as a variable. H(S | x ≤ 4) is one branch's entropy, and H(S | x ≤ 4?) the mean of both."""
-    return row(test, Text("?")) if isinstance(test, Row) else test
+    return row(test, Sign("?")) if isinstance(test, Row) else test
 
 
 def call(function: Formula, first: Formula, *others: Formula) -> Formula:

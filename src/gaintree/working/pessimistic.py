@@ -27,6 +27,8 @@ def pessimistic_working(writer: Writer, steps: Steps, shown: Sequence[Pessimisti
     yield definition(f.formula, (e + _HALF).formula)
     yield writer.numbers.equation(z.formula, _deviate(confidence))
     yield writer.say("pessimistic rule", **letters)
+    if steps.model.settings.costs:
+        yield writer.say("pessimistic costs")
     for step in shown:
         title = writer.words("node title", number=step.node + 1, path=writer.path(steps.grown, step.node))
         yield Section(title, tuple(_step(writer, steps, step)))
@@ -88,6 +90,8 @@ def _estimate(
             return (whole(1) - wrong) * none + wrong * one
         return _upper_bound(size, n.decimal(errors + 0.5), n.decimal(_deviate(confidence)))
 
+    if not is_same(estimate, estimate_errors(weight, errors, confidence)):
+        return writer.numbers.equation(left, estimate)  # Costs have scaled it.
     general = call(_ESTIMATE, writer.numbers.decimal(weight).formula, writer.numbers.decimal(errors).formula)
     is_saturated = errors >= 1 and errors + 0.5 >= weight
     return writer.numbers.equation(left, estimate, None if is_saturated else substitute, general)

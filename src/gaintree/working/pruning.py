@@ -52,6 +52,7 @@ def pre_pruning_at(writer: Writer, steps: Steps, node: int) -> Iterator[Block]:
 
 def _grown_tree(writer: Writer, steps: Steps) -> TreeFigure:
     leaves = steps.model.nodes.number[steps.model.nodes.n_children == 0] - 1
+    leaves = leaves[leaves < steps.grown.n_nodes]  # Raising can make new ones.
     pruned = leaves[steps.grown.nodes.n_children[leaves] > 0]
     return TreeFigure(
         steps.grown,

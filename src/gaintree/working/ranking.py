@@ -55,7 +55,7 @@ def ranking(
             chosen=winner,
             lowest_wins=compared in LEAST_WINS,
             muted=[at for at, entrant in enumerate(entrants) if entrant.remark],
-            digits=fine.digits,
+            digits=fine.digits + fine.extra,
         )
 
     if len(entrants) > 1:

@@ -212,10 +212,12 @@ def _candidate_table(
             return (Result((writer.numbers.text(branch.mean),)),)
         return (" : ".join(map(writer.weight, branch.counts if shows_counts else (branch.weight,))),)
 
+    scores = {at: writer.equations.value(column.candidates[at], wanted[-1]) for at in shown}
+    numbers = writer.numbers.apart(scores[column.best or 0], scores.values())
     body = []
     for at in shown:
         score = column.candidates[at]
-        values = ((Result((writer.numbers.text(writer.equations.value(score, q)),)),) for q in wanted)
+        values = ((Result((numbers.text(writer.equations.value(score, q)),)),) for q in wanted)
         cells = ((writer.test(split_of(score)),), *map(side, score.branches), *values)
         body.append(
             TableRow(cells, at == column.best, writer.shown_rows(step.rows, split_of(score).conditions()[0]))

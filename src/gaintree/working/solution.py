@@ -1,5 +1,6 @@
 """`solve`: a whole exercise, worked."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -31,6 +32,7 @@ from gaintree.working.pruning import pruning_section
 from gaintree.working.writer import SMALL_TABLE, Writer, checked_count
 
 MOST_NODES = 2000
+PICTURE_ENDINGS = (".svg", ".png")
 _AT_NODE = re.compile(r"\s*(\d{1,9})\s*[:：](.*)", re.DOTALL)
 
 Row = str | Mapping[str, Any]
@@ -54,6 +56,13 @@ class Solution(Answer):
         """The finished tree, to predict with, draw, export or save."""
         self.classified: list[Explanation] = [self._explain(cells) for cells in rows]
         """For each row given as `classify`: its `.answer`, its `.probabilities` and its path."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """The working as .txt, .md, .tex, .html, .pdf or .json; or the tree alone as .svg or .png."""
+        if os.fspath(path).lower().endswith(PICTURE_ENDINGS):
+            self.tree.save(path, lang=self._writer.lang, digits=self._writer.numbers.digits)
+        else:
+            super().save(path)
 
     def to_dict(self) -> dict[str, Any]:
         writer, steps, model, settings = self._writer, self._steps, self._steps.model, self._problem.settings
