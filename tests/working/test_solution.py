@@ -46,6 +46,19 @@ def test_tennis_is_written_as_formula_then_fractions_then_number():
         assert line in text
 
 
+@pytest.mark.parametrize(
+    "line", ["Gain ≈ 0.940 − 0.694 ≈ 0.247", "H = −(1/4) log₂(1/4) − (3/4) log₂(3/4) = 0.811"]
+)
+def test_the_check_of_sums_catches_a_wrong_digit_and_a_false_equality(line):
+    with pytest.raises(AssertionError):
+        check_arithmetic(line)
+
+
+def test_a_table_is_not_taken_for_one_row():
+    with pytest.raises(gaintree.GaintreeError, match="single values"):
+        gaintree.solve(TENNIS, classify={"Outlook": ["Sunny", "Rain"]})
+
+
 def test_a_chinese_table_gets_zhous_terms_and_its_cells_as_written():
     text = run("solve", TEXTBOOK / "car_purchase.csv", "-a", "c4.5").stdout
     for term in ("Ent(D)", "IV(D, 信用级别)", "信息熵", "条件熵", "信息增益", "固有值", "增益率", "8.5K"):

@@ -36,7 +36,6 @@ from gaintree.document.formula import (
     is_logarithm,
 )
 from gaintree.document.plain import line_text
-from gaintree.document.terminal import render as as_text
 from gaintree.files import printable
 from gaintree.pictures.fonts import FONT_NAME
 from gaintree.pictures.output import compile_typst
@@ -77,7 +76,8 @@ _PREAMBLE = r"""
 
 
 def render_pdf(document: Document) -> bytes:
-    return compile_typst(render(document), as_text(document))
+    source = render(document)
+    return compile_typst(source, source)
 
 
 def render(document: Document) -> str:

@@ -45,7 +45,7 @@ def measure(
     base: of the logarithms: 2, 10, "e" or any number above 1.
     `options` are those of `solve`. Its `criterion` (or `algorithm`) ranks the splits and picks thresholds.
     """
-    problem = prepare(data, textbook=True, **options)
+    problem = prepare(data, **{"textbook": True} | options)
     table, schema = problem.table, problem.table.schema
     identifier = table.row_names.name if table.row_names else None
     parser = Parser(schema.columns, identifier)

@@ -8,6 +8,8 @@ from functools import cached_property
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from gaintree.advice import gap_notes
 from gaintree.document.answer import Answer, limited
 from gaintree.document.blocks import Block, Document
@@ -18,6 +20,7 @@ from gaintree.learning.steps import Forced, Steps
 from gaintree.model.explaining import explain
 from gaintree.model.explanation import Explanation
 from gaintree.rules.leaves import leaf_rules
+from gaintree.summary import Remark
 from gaintree.table.reading import read_by_schema
 from gaintree.table.schema import Column, Schema
 from gaintree.table.table import RowNames, Table
@@ -50,7 +53,7 @@ class Solution(Answer):
         sources: tuple[object, ...],
     ) -> None:
         self._problem, self._steps, self._writer, self._rows = problem, steps, writer, rows
-        self._notes = (*problem.table.notes, *gap_notes(problem.table, problem.settings))
+        self._notes: tuple[Remark, ...] = (*problem.table.notes, *gap_notes(problem.table, problem.settings))
         self.sources = sources
         self.tree = Tree(steps.model, self._notes, sources=sources)
         """The finished tree, to predict with, draw, export or save."""
@@ -115,7 +118,7 @@ class Solution(Answer):
     def _checks(self) -> tuple[Check, Check | None]:
         problem, model = self._problem, self._steps.model
         training = check(model, problem.table, problem.n_jobs)
-        return training, problem.validation and check(model, problem.validation, problem.n_jobs)
+        return training, check(model, problem.validation, problem.n_jobs) if problem.validation else None
 
     def _explain(self, cells: dict[str, Any]) -> Explanation:
         schema = self._writer.schema
@@ -186,8 +189,11 @@ def _with_row_names(validation: Table, source: Any, identifier: str | None) -> T
 def _cells(parser: Parser, writer: Writer, row: Row) -> dict[str, Any]:
     if isinstance(row, str):
         return parser.row(row)
-    if not hasattr(row, "items"):
-        raise GaintreeError(f"A row to classify is a dictionary, or text such as 'a=1, b=2', not {row!r}.")
+    if not hasattr(row, "items") or any(np.ndim(value) for _, value in row.items()):
+        raise GaintreeError(
+            "A row to classify is a dictionary of single values, or text such as 'a=1, b=2'. "
+            "For a table of rows, use the solution's tree.predict."
+        )
     others = (writer.schema.target.name, writer.identifier)
     return {parser.column_name(str(name)): value for name, value in row.items() if name not in others}
 
