@@ -48,7 +48,7 @@ def random_table(random, n_rows, n_classes, *, kinds=None, gaps=None, weights=No
     """
     kinds = kinds or random.choice(list("cfn"), random.integers(1, 6))
     gaps = random.choice([0, 0, 0.1, 0.4]) if gaps is None else gaps
-    weights = weights or random.choice(["none", "none", "counts", "eighths"])
+    weights = weights or random.choice(["none", "none", "counts", "tenths"])
     hidden, signal, columns = random.normal(size=n_rows), np.zeros(n_rows), []
     for kind in kinds:
         cells = hidden * random.choice([-2, 0, 1]) + random.normal(size=n_rows)
@@ -68,9 +68,9 @@ def random_table(random, n_rows, n_classes, *, kinds=None, gaps=None, weights=No
         bands = np.digitize(signal, np.quantile(signal, np.sort(random.uniform(0.1, 0.9, n_classes - 1))))
         target = random.permutation(n_classes)[bands].astype(np.int32)
     else:
-        step = random.choice([1, 1 / 1024])
-        target = np.round(signal / step) * step + random.choice([0, 1000])
-    given = {"counts": random.integers(1, 5, n_rows) * 1.0, "eighths": random.integers(1, 25, n_rows) / 8}
+        steps = random.choice([1, 10, 1024])
+        target = (np.round(signal * steps) + random.choice([0, 100]) * steps) / steps
+    given = {"counts": random.integers(1, 5, n_rows) * 1.0, "tenths": random.integers(1, 25, n_rows) / 10}
     return table_of(columns, target, given.get(weights), n_classes)
 
 

@@ -26,8 +26,6 @@ def predict_together(n_processes, cache):
         "PYTHONPATH": str(ROOT / "tests"),
         "GAINTREE_COMPILE": "never",
         "NUMBA_CACHE_DIR": str(cache),
-        # No falling back on the package's own folder, where a warm cache may be.
-        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
     }
     command, pipes = [sys.executable, "-c", PREDICT], {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     processes = [
@@ -39,10 +37,10 @@ def predict_together(n_processes, cache):
 
 def test_processes_fill_a_cold_cache_together_and_the_next_one_reads_it(tmp_path):
     predict_together(3, tmp_path)
-    written = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nb?")}
+    written = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.kernel")}
     assert written
     predict_together(1, tmp_path)
-    assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nb?")} == written
+    assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.kernel")} == written
 
 
 def test_a_cache_that_cannot_be_written(tmp_path):

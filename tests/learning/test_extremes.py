@@ -25,6 +25,7 @@ UNPRUNED = {
 DEFAULTS = [
     {"algorithm": name, "textbook": textbook} for name in ("id3", "c4.5", "cart") for textbook in (0, 1)
 ]
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 NEIGHBOURS = [
     (1.0, math.nextafter(1, 2)),
     (math.nextafter(1, 0), 1.0),
@@ -201,6 +202,15 @@ def test_with_no_size_limits_the_unit_of_the_weights_changes_no_test(options, sc
     scaled = fitted(replace(table, weights=table.weights * scale), **options, max_depth=4)
     assert scaled.splits.threshold.tolist() == model.splits.threshold.tolist()
     assert scaled.nodes.value.tolist() == model.nodes.value.tolist()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rounding_in_large_weights_makes_no_surrogate(seed):
+    random = np.random.default_rng(seed)
+    table = random_table(random, 2000, 2, kinds="cnnf", gaps=0)
+    table = replace(table, weights=random.uniform(1e4, 1e6, 2000))
+    model = fitted(table, **UNPRUNED["cart"], max_depth=5)
+    assert model.splits.adjusted.min() > 1e-9
 
 
 def test_a_tree_ten_thousand_deep():

@@ -1,5 +1,7 @@
 """The engine beside a brute-force oracle, on random tables and settings."""
 
+from itertools import product
+
 import numpy as np
 import oracle_pruning
 import pytest
@@ -17,9 +19,11 @@ from oracle_cases import (
 from gaintree.learning.learner import learn
 from gaintree.settings import resolve
 
+# In these, rounding could keep a split that saves nothing, or reorder categories of equal mean.
+DELICATE = [("cart", 93), ("cart", 153), ("cart", 211)]
 
-@pytest.mark.parametrize("seed", range(60))
-@pytest.mark.parametrize("family", FAMILIES)
+
+@pytest.mark.parametrize(("family", "seed"), [*product(FAMILIES, range(60)), *DELICATE])
 def test_small_tables_on_every_path(monkeypatch, family, seed):
     table, settings, folds = small_case(family, seed)
     root, complexity_table = oracle_pruning.learn(table, settings, folds=folds)

@@ -1,6 +1,7 @@
 """What must hold between different ways of learning the same tree."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import oracle_pruning
@@ -22,7 +23,7 @@ from oracle_cases import (
 
 from gaintree.errors import GaintreeError
 from gaintree.learning.complexity import cut_back, subtrees, weakest_link_strengths
-from gaintree.learning.learner import learn, learn_folds, learn_with_steps
+from gaintree.learning.learner import learn, learn_folds, learn_with_steps, survey
 from gaintree.model.cutting import renumber
 from gaintree.model.predicting import end_nodes, predict
 from gaintree.model.splits import Split, SplitKind
@@ -84,7 +85,8 @@ def test_compiling_changes_no_bit(monkeypatch, family, seed):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_the_record_agrees_with_the_arithmetic_of_its_counts(family, seed):
+def test_the_record_agrees_with_the_arithmetic_of_its_counts(monkeypatch, family, seed):
+    take_path(monkeypatch, list(PATHS)[seed % 3], "always" if seed % 2 else "never")
     table, settings, folds = small_case(family, seed)
     steps = learn_with_steps(table, settings, n_recorded=8, folds=folds)
     assert_identical(renumber(steps.model), learn(table, settings, folds=folds))
@@ -97,6 +99,15 @@ def test_the_record_agrees_with_the_arithmetic_of_its_counts(family, seed):
         assert (step.chosen is None) == steps.grown.is_leaf(step.node)
         if step.chosen and not (settings.is_release8 or settings.uses_surrogates):
             assert steps.grown.nodes.score[step.node] == near(step.chosen.score(settings.criterion))
+
+
+def test_a_book_lists_subsets_by_size_and_then_by_first_values():
+    table = table_of([np.arange(6, dtype=np.int32)], np.arange(6, dtype=np.int32) % 2)
+    step = survey(table, resolve(table.schema, algorithm="cart", textbook=True, splits="subset"))
+    subsets = [
+        group for size in (1, 2, 3) for group in combinations(range(6), size) if size < 3 or 0 in group
+    ]
+    assert [candidate.split.groups[0] for candidate in step.columns[0].candidates] == subsets
 
 
 @pytest.mark.parametrize("seed", range(20))
