@@ -28,13 +28,9 @@ class Mean:
 
     def add(self, values: np.ndarray, weights: np.ndarray) -> None:
         weighted = weights * values
-        self._sums += (
-            weights.sum(),
-            weighted.sum(),
-            weights @ weights,
-            weights @ weighted,
-            weighted @ weighted,
-        )
+        # Not by `@`: BLAS would start threads that fight the learner's for the cores.
+        terms = weights, weighted, weights * weights, weights * weighted, weighted * weighted
+        self._sums += [term.sum() for term in terms]
 
     @property
     def value(self) -> float:

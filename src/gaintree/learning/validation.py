@@ -37,9 +37,8 @@ def losses(
 def validation_loss(model: Model, table: Table) -> float:
     """The weight of the model's errors on the table, their cost, or the sum of squared errors."""
     assert table.target is not None
-    return float(
-        losses(model.schema, model.settings.costs, table.target, predict(model, table)) @ row_weights(table)
-    )
+    lost = losses(model.schema, model.settings.costs, table.target, predict(model, table))
+    return float((lost * row_weights(table)).sum())
 
 
 def row_weights(table: Table) -> np.ndarray:

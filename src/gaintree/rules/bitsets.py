@@ -1,7 +1,7 @@
 """Sets of training rows, 64 rows to a word."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from gaintree.model.splits import Condition
 from gaintree.table.table import Table
 
 _WORD = 64
-_CONDITIONS_KEPT = 256
-"""Neighbouring rules are alike, so the conditions in use are mostly those of one path."""
+_BYTES_KEPT = 200_000_000
+"""For the rows of the conditions met most lately."""
+_MOST_CATEGORIES_JOINED = 300
 
 
 class RowSets:
@@ -29,7 +30,7 @@ class RowSets:
         self.classes = np.repeat(np.arange(len(sizes)), n_words)
         """The class of each word."""
         self.everyone = _packed(is_row)
-        self.meeting = lru_cache(_CONDITIONS_KEPT)(self._meeting)
+        self.meeting = lru_cache(_BYTES_KEPT // self.everyone.nbytes)(self._meeting)
 
     def covered(self, conditions: Iterable[Condition]) -> np.ndarray:
         bits = self.everyone.copy()
@@ -55,6 +56,11 @@ class RowSets:
         return unpacked(self.everyone) * (1.0 if self._table.weights is None else self._table.weights)
 
     def _meeting(self, condition: Condition) -> np.ndarray:
+        column, operator, _, codes = condition
+        if operator == "in" and len(self._table.schema.columns[column].categories) <= _MOST_CATEGORIES_JOINED:
+            return reduce(
+                np.bitwise_or, (self.meeting(Condition(column, "=", 0.0, (code,))) for code in codes)
+            )
         return _packed(meets(self._table, condition)) & self.everyone
 
 
