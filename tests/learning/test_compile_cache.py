@@ -22,11 +22,7 @@ print(predict(model, table).tolist())
 
 
 def predict_together(n_processes, cache):
-    settings = {
-        "PYTHONPATH": str(ROOT / "tests"),
-        "GAINTREE_COMPILE": "never",
-        "NUMBA_CACHE_DIR": str(cache),
-    }
+    settings = {"PYTHONPATH": str(ROOT / "tests"), "GAINTREE_COMPILE": "never", "NUMBA_CACHE_DIR": str(cache)}
     command, pipes = [sys.executable, "-c", PREDICT], {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     processes = [
         subprocess.Popen(command, env=os.environ | settings, text=True, **pipes) for _ in range(n_processes)
@@ -38,9 +34,18 @@ def predict_together(n_processes, cache):
 def test_processes_fill_a_cold_cache_together_and_the_next_one_reads_it(tmp_path):
     predict_together(3, tmp_path)
     written = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.kernel")}
-    assert written
+    assert len(written) == 1
     predict_together(1, tmp_path)
     assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.kernel")} == written
+
+
+def test_a_damaged_file_is_compiled_again(tmp_path):
+    predict_together(1, tmp_path)
+    (path,) = tmp_path.iterdir()
+    cut_short = path.read_bytes()[:-1000]
+    path.write_bytes(cut_short)
+    predict_together(1, tmp_path)
+    assert path.stat().st_size > len(cut_short)
 
 
 def test_a_cache_that_cannot_be_written(tmp_path):

@@ -13,6 +13,7 @@ from oracle_cases import (
     assert_same_tree,
     random_table,
     small_case,
+    table_of,
     take_path,
 )
 
@@ -62,8 +63,48 @@ def test_thousands_of_rows_where_blocks_are_skipped(monkeypatch, learner, n_clas
     table.columns[0][:] = np.round(np.maximum(table.columns[0], -0.5) * 64) / 64
     options = LEARNERS[learner] | {"min_leaf": random.choice([1, 2, 40])}
     settings = resolve(table.schema, **options | ({} if n_classes else {"algorithm": "cart"}))
+    check_large(monkeypatch, table, settings)
+
+
+def check_large(monkeypatch, table, settings):
     root, _ = oracle_pruning.learn(table, settings, exact=False)
     for path in ("as it comes", "threads by listed column"):
         with monkeypatch.context() as patch:
             take_path(patch, path)
             assert_same_tree(learn(table, settings, n_jobs=2), root)
+
+
+@pytest.mark.parametrize(
+    ("n_classes", "n_categories", "options"),
+    [
+        (2, 300, LEARNERS["gini"]),
+        (2, 40, LEARNERS["entropy"] | {"min_leaf": 30}),
+        (0, 300, LEARNERS["gini"] | {"min_leaf": 30}),
+        (3, 11, LEARNERS["gini"]),
+        (2, 12, LEARNERS["textbook"] | {"splits": "subset"}),
+        (4, 90, {"algorithm": "cart", "textbook": True, "max_depth": 6}),
+        (3, 40, {"algorithm": "c4.5"}),
+    ],
+)
+def test_many_categories(monkeypatch, n_classes, n_categories, options):
+    random = np.random.default_rng([n_classes, n_categories])
+    codes = (random.random((2, 1500)) ** 2 * n_categories).astype(np.int32)
+    signal = random.normal(size=n_categories)[codes].sum(0) + random.normal(size=1500)
+    codes[1, ::13] = -1
+    target = np.digitize(signal, [-1, 0, 1][: n_classes - 1]).astype(np.int32) if n_classes else signal
+    table = table_of([*codes, np.round(signal + random.normal(size=1500) * 3)], target)
+    check_large(monkeypatch, table, resolve(table.schema, **options))
+
+
+def test_beyond_sixteen_categories_the_split_is_the_best_along_the_principal_component():
+    random = np.random.default_rng(0)
+    tilts = random.random(40)[:, None]
+    counts = np.round(tilts * [60, 0, 20] + (1 - tilts) * [0, 50, 30]) + random.integers(1, 6, (40, 3))
+    codes, labels = np.indices(counts.shape, np.int32).reshape(2, -1)
+    table = table_of([codes], labels, counts.ravel())
+    model = learn(table, resolve(table.schema, algorithm="cart", prune="none", max_depth=1))
+    shares = counts / counts.sum(1, keepdims=True)
+    ranking = np.argsort(shares @ np.linalg.eigh(np.cov(shares.T, aweights=counts.sum(1)))[1][:, -1])
+    low = counts[ranking].cumsum(0)[:-1]
+    size = 1 + np.argmax(sum((side**2).sum(1) / side.sum(1) for side in (low, counts.sum(0) - low)))
+    assert tuple(sorted(ranking[:size])) in model.split(0).groups
