@@ -20,8 +20,8 @@ from oracle_cases import (
 from gaintree.learning.learner import learn
 from gaintree.settings import resolve
 
-# In these, rounding could keep a split that saves nothing, or reorder categories of equal mean.
-DELICATE = [("cart", 93), ("cart", 153), ("cart", 211)]
+# In these, rounding could keep a split that saves nothing, or part equal means, agreements or complexities.
+DELICATE = [("cart", seed) for seed in (93, 153, 211, 1060, 1188, 1363)]
 
 
 @pytest.mark.parametrize(("family", "seed"), [*product(FAMILIES, range(60)), *DELICATE])
