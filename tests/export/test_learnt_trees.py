@@ -2,6 +2,7 @@
 
 import csv
 from functools import cache
+from itertools import product
 
 import pytest
 from engines import assert_agrees
@@ -31,11 +32,8 @@ OPTIONS = {
     "rules": {"simplify": True},
 }
 REFERENCE_TREES = [
-    *((name, kind) for name in CLASSIFIED.split() for kind in ("j48", "rpart")),
-    *((name, "j48-unpruned") for name in ("vote", "labor", "pbc")),
-    *((name, "rpart-deep") for name in ("vote", "labor", "airquality")),
-    *((name, kind) for name in ("cpu", "airquality") for kind in ("rpart", "taught regression")),
-    ("pbc", "rpart-information"),
+    *product(CLASSIFIED.split(), ["j48", "j48-unpruned", "rpart", "rpart-information", "rpart-deep"]),
+    *product(["cpu", "airquality"], ["rpart", "rpart-deep", "taught regression"]),
 ]
 SMALL_TREES = [
     *((path, kind) for path in sorted(CASES.glob("*.csv")) for kind in ("id3", "small cart")),

@@ -165,6 +165,11 @@ def test_classes_are_chosen_rightly_where_nothing_can_be_named(monkeypatch, seed
     assert_agrees(on_sqlite, Tree(model), probe_rows(model, 100))
 
 
+def test_a_long_query_warns_of_the_time_that_postgres_takes_to_compile_it():
+    assert Tree(full_model(9)).to_sql("postgres").startswith("/* Run SET jit = off")
+    assert "jit" not in Tree(full_model(2)).to_sql("postgres")
+
+
 def case_depth(sql):
     depth = deepest = 0
     for word in re.findall(r"\b(?:CASE|END)\b", sql):

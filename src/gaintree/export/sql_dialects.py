@@ -14,6 +14,7 @@ from gaintree.table.schema import Column, Value
 
 _MOST_OPERANDS = 50
 """SQLite takes 127 arguments, and counts each operator of a chain towards a depth of 1,000."""
+_TOO_LONG_TO_COMPILE = 100_000
 _BREAK_IN_NAME = "\0"
 """Stands in until the end, so that indenting cannot change a name."""
 _CONTROLS = r"[\x01-\x1f\x7f-\x9f]"
@@ -50,6 +51,7 @@ _DIALECTS = (
         "sqlite", "SQLite", "CASE {0} WHEN CAST({0} AS NUMERIC) THEN {0} + 0.0 END", "CAST({} AS TEXT)",
         "{} COLLATE BINARY", character="CHAR({code})", greatest="MAX", nesting=8, sum_nesting=4,
     ),
+    # A subquery would be quicker in DuckDB, but becomes a join, which puts the rows out of order.
     Dialect(
         "duckdb", "DuckDB", "NULLIF({}::DOUBLE, 'NaN')", "{}::TEXT", '{} COLLATE "binary"', naming="list",
     ),
@@ -113,6 +115,8 @@ class Writer:
                 f"{self.dialect.title} takes {self.dialect.longest_query:,} characters of SQL, "
                 f"but this needs {len(sql):,}. Fit a smaller tree, with max_depth or min_leaf."
             )
+        if self.dialect.name == "postgres" and len(sql) > _TOO_LONG_TO_COMPILE:
+            sql = f"/* Run SET jit = off first, or PostgreSQL may spend minutes compiling this. */\n{sql}"
         return sql.replace(_BREAK_IN_NAME, "\n")
 
     def value(self, value: Value) -> str:
