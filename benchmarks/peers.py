@@ -91,7 +91,7 @@ def as_file(frame: pd.DataFrame, name: str = "table.csv") -> Path:
     return path
 
 
-def _in_r(frame, package, call):
+def _in_r(frame, package, seconds):
     """Set C50_RSCRIPT or RPART_RSCRIPT where the package belongs to another installation of R."""
     rscript = os.environ.get(f"{package.upper()}_RSCRIPT") or shutil.which("Rscript")
     if not rscript or "TRUE" not in output_of(
@@ -104,17 +104,18 @@ def _in_r(frame, package, call):
         library({package})
         d <- read.csv('{as_file(frame)}', na.strings='', colClasses=c({", ".join(map(repr, kinds))}))
         x <- d[names(d) != 'y']
-        cat(system.time({call})[['elapsed']])"""
+        cat({seconds})"""
     return lambda: OwnClock(output_of(rscript, "-e", script))
 
 
 def c50(frame):
-    return _in_r(frame, "C50", "C5.0(x, d$y)")
+    """By the time in C5.0's own report, which leaves out R's writing of the table."""
+    return _in_r(frame, "C50", "sub('.*Time: ([0-9.]+) secs.*', '\\\\1', C5.0(x, d$y)$output)")
 
 
 def rpart(frame):
     """With gaintree's defaults for CART: ten folds and five surrogates, grown to cp 0.0001."""
-    return _in_r(frame, "rpart", "rpart(y ~ ., d, cp=1e-4, minsplit=5, minbucket=2)")
+    return _in_r(frame, "rpart", "system.time(rpart(y ~ ., d, cp=1e-4, minsplit=5, minbucket=2))[[3]]")
 
 
 def j48(frame):

@@ -12,7 +12,7 @@ _FLIGHT = ["month", "day", "sched_dep_time", "sched_arr_time", "carrier", "origi
 
 
 def _with_target(columns: dict, signals: list[np.ndarray], n_classes: int, random) -> pd.DataFrame:
-    """A target that depends on the first few columns, with interactions and noise. 0 classes is regression."""
+    """A noisy target from the first five columns, with interactions. 0 classes is regression."""
     a, b, c, d, e = (signals[at % len(signals)] for at in range(5))
     score = a + b * c + np.sin(2 * d) + 0.5 * np.abs(e) + 0.5 * random.standard_normal(len(a))
     if n_classes:

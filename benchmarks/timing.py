@@ -1,6 +1,5 @@
 """One rule of timing for us and for every peer."""
 
-import gc
 import subprocess
 import time
 from collections.abc import Callable
@@ -17,11 +16,9 @@ def best_time(run: Callable[[], object]) -> float:
     """The best of 7 runs, or more if they are very short. Slow ones stop repeating after two seconds."""
     times, spent = [], 0.0
     while spent < _SECONDS_FOR_REPEATS and (len(times) < _MOST_RUNS or spent < 0.2):
-        gc.disable()
         start = time.perf_counter()
         result = run()
         elapsed = time.perf_counter() - start
-        gc.enable()
         times.append(float(result) if isinstance(result, OwnClock) else elapsed)
         spent += elapsed
     return min(times)

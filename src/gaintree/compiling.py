@@ -11,6 +11,7 @@ import os
 import struct
 import threading
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from inspect import get_annotations
 from operator import attrgetter
 from types import SimpleNamespace
@@ -24,9 +25,9 @@ Int32s = Annotated[Any, "int32"]
 Shorts = Annotated[Any, "uint16"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-HELPERS: list[Callable[..., Any]] = []
+HELPERS: set[Callable[..., Any]] = set()
 
-_WORK_WORTH_LOADING = 4000
+_WORK_WORTH_LOADING = 1000
 _WORK_WORTH_COMPILING = 80_000
 """Cells that a process handles in Python, over all its calls, before cached or new machine code pays."""
 _compiling = threading.Lock()
@@ -34,7 +35,7 @@ _compiling = threading.Lock()
 
 def helper(function: Function) -> Function:
     """Let kernels call this function. It stays ordinary Python."""
-    HELPERS.append(function)
+    HELPERS.add(function)
     return function
 
 
@@ -43,8 +44,20 @@ def lowest_bit(word: int) -> int:
     return (word & -word).bit_length() - 1
 
 
+def count_bits(word: int) -> int:
+    """Likewise."""
+    return word.bit_count()
+
+
 def prefetch(array: Any, at: int) -> None:
     """Compiled, this starts loading an item that will soon be read."""
+
+
+def _address_of(array: np.ndarray) -> int:
+    try:
+        return ctypes.addressof(ctypes.c_char.from_buffer(array))  # type: ignore[arg-type]
+    except (TypeError, ValueError):  # Slower, but it serves for read-only and empty arrays.
+        return array.ctypes.data
 
 
 class ArrayList:
@@ -55,6 +68,7 @@ class ArrayList:
         self.strides = np.array([a.strides[0] // a.itemsize for a in self.arrays], np.int64)
         self.addresses = np.array([a.ctypes.data for a in self.arrays], np.uint64)
 
+    @cached_property
     def views(self) -> list[memoryview]:
         return [
             np.lib.stride_tricks.as_strided(a, (max(0, (len(a) - 1) * stride + 1),), (a.itemsize,)).data
@@ -68,6 +82,7 @@ class State:
     ints: ClassVar[list[str]]
     floats: ClassVar[list[str]]
     pointers: ClassVar[dict[str, tuple[str, ...]]]
+    _dtypes: ClassVar[list[np.dtype]]
     _format: ClassVar[struct.Struct]
     _read_scalars: ClassVar[Callable[[Any], tuple[Any, ...]]]
     _read_pointers: ClassVar[Callable[[Any], tuple[Any, ...]]]
@@ -81,6 +96,7 @@ class State:
         cls.pointers = {name: get_args(kind)[1:] for name, kind in fields.items() if get_args(kind)}
         for name in fields:
             setattr(cls, name, None if name in cls.pointers else 0.0 if name in cls.floats else 0)
+        cls._dtypes = [np.dtype(dtype) for dtype, *_ in cls.pointers.values()]
         cls._format = struct.Struct(f"{len(cls.ints)}q{len(cls.floats)}d{len(cls.pointers)}P")
         cls._read_scalars = attrgetter(*cls.ints, *cls.floats)
         cls._read_pointers = attrgetter(*cls.pointers)
@@ -112,20 +128,18 @@ class State:
         if array is None:
             return 0
         if isinstance(array, ArrayList):
-            return array.addresses.ctypes.data
-        name = list(self.pointers)[at]
-        if array.dtype != self.pointers[name][0] or not array.flags.c_contiguous:
-            raise TypeError(f"{name} must be a contiguous array of {self.pointers[name][0]}")
-        return array.ctypes.data
+            return _address_of(array.addresses)
+        if array.dtype != self._dtypes[at] or not array.flags.c_contiguous:
+            raise TypeError(f"{list(self.pointers)[at]} must be a contiguous array of {self._dtypes[at]}")
+        return _address_of(array)
 
     def _call_python(self, function: Callable[[Any], int]) -> int:
         scalars = self.ints + self.floats
         fields = dict(zip(scalars, type(self)._read_scalars(self), strict=True))
-        views: dict[int, list[memoryview]] = {}
         for name in self.pointers:
             array = getattr(self, name)
             if isinstance(array, ArrayList):
-                fields[name] = views.get(id(array)) or views.setdefault(id(array), array.views())
+                fields[name] = array.views
             else:
                 fields[name] = None if array is None else array.reshape(-1).data
         plain = SimpleNamespace(**fields)
@@ -166,14 +180,12 @@ class Kernel:
 
     def _load(self, *, only_cached: bool) -> Any:
         with _compiling:
-            from gaintree.native import compile_kernel
+            from gaintree.machine_code import load_kernel
 
-            self._compiled = self._compiled or compile_kernel(
-                self.function, self.state, self.purpose, only_cached
-            )
+            self._compiled = self._compiled or load_kernel(self, only_cached=only_cached)
         return self._compiled
 
 
 def kernel(purpose: str) -> Callable[[Callable[[Any], int]], Kernel]:
     """Declare a kernel. `purpose` ends the sentence that a user sees while it first compiles."""
-    return lambda function: Kernel(helper(function), get_annotations(function)["s"], purpose)
+    return lambda function: Kernel(function, get_annotations(function)["s"], purpose)

@@ -1,35 +1,39 @@
-"""Numba's side of `compiling`: imported only when a kernel is to run compiled."""
+"""Numba's side of `compiling`: imported only when a kernel must be compiled."""
 
-import ctypes
-import hashlib
-import marshal
-import threading
+# Numba's annotations do not describe its extension interface.
+# mypy: disable-error-code="override, call-arg, misc, assignment, var-annotated"
+
 from collections.abc import Callable
-from types import FunctionType
-from typing import Any
+from inspect import get_annotations
+from typing import Any, get_args
 
-import numba
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, event
-from numba.core.typing.templates import AttributeTemplate
+from numba.core import cgutils, compiler
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import (
     infer_getattr,
     intrinsic,
+    lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
     overload,
-    register_jitable,
     register_model,
 )
 
-from gaintree import progress
-from gaintree.compiling import HELPERS, State, lowest_bit, prefetch
+from gaintree.compiling import HELPERS, Kernel, State, count_bits, lowest_bit, prefetch
 
-_OPTIONS = {"error_model": "numpy"}
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
 _registered: set[Callable[..., Any]] = set()
+
+
+def _pointer_to(dtype: str, is_list: str = "") -> Any:
+    pointer = types.CPointer(getattr(types, dtype))
+    return types.CPointer(pointer) if is_list else pointer
 
 
 class StatePointer(types.Type):
@@ -38,10 +42,8 @@ class StatePointer(types.Type):
     def __init__(self, state: type[State]) -> None:
         self.fields: dict[str, Any] = dict.fromkeys(state.ints, types.int64)
         self.fields |= dict.fromkeys(state.floats, types.float64)
-        for name, (dtype, *is_list) in state.pointers.items():
-            pointer = types.CPointer(getattr(types, dtype))
-            self.fields[name] = types.CPointer(pointer) if is_list else pointer
-        super().__init__(state.__name__ + hashlib.sha256(str(self.fields).encode()).hexdigest()[:12])
+        self.fields |= {name: _pointer_to(*items) for name, items in state.pointers.items()}
+        super().__init__(state.__name__)
 
     def locate(self, context: Any, builder: Any, address: Any, field: str) -> Any:
         place = builder.gep(address, [cgutils.intp_t(8 * list(self.fields).index(field))])
@@ -87,66 +89,62 @@ def _prefetch(typing_context: Any, pointer: Any, offset: Any) -> Any:
     return types.void(pointer, types.int64), generate
 
 
+@intrinsic
+def _count_bits(typing_context: Any, word: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(*arguments)
+
+
+overload(count_bits, strict=False)(lambda word: lambda word: _count_bits(word))
 overload(prefetch, strict=False)(lambda array, at: lambda array, at: _prefetch(array, at))
 overload(lowest_bit, strict=False)(lambda word: lambda word: trailing_zeros(word))
 
 
-class _NotCached(BaseException):
-    """Raised through Numba, to stop it before it compiles."""
+def _register(helper: Callable[..., Any]) -> None:
+    """Let compiled code call a helper, with the types of its annotations.
+
+    It is compiled into its caller's module. Numba would give it a module of its own, and then optimise it
+    again for every caller above it, which doubles the wait.
+    """
+    *parameters, result = (
+        _pointer_to(*get_args(kind)[1:]) if get_args(kind) else _SCALARS.get(kind)
+        for kind in get_annotations(helper).values()
+    )
+
+    @infer_global(helper)
+    class Call(AbstractTemplate):
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            return result(*(declared or given for declared, given in zip(parameters, arguments, strict=True)))
+
+    @lower_builtin(helper, types.VarArg(types.Any))
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        library = context.active_code_library
+        compiled = vars(library).setdefault("helpers", {})
+        if helper not in compiled:
+            compiled[helper] = _compile(context, helper, signature, library)
+        return context.call_internal(builder, compiled[helper], signature, arguments)
+
+    _registered.add(helper)
 
 
-class _Announcer(event.Listener):
-    """Numba runs a pass only if the cache did not have the kernel."""
-
-    def __init__(self, purpose: str, only_cached: bool) -> None:
-        self.message: str | None = f"Compiling the code that {purpose} (once on this machine)"
-        self.only_cached, self.thread = only_cached, threading.get_ident()
-
-    def on_start(self, event: Any) -> None:
-        if self.message and threading.get_ident() == self.thread:
-            if self.only_cached:
-                raise _NotCached
-            progress.report(self.message)
-            self.message = None
-
-    def on_end(self, event: Any) -> None:
-        """Only the start is news."""
+def _compile(context: Any, function: Callable[..., Any], signature: Any, library: Any) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.error_model = "numpy"
+    arguments = function, signature.args, signature.return_type, flags, {}, library
+    return compiler.compile_extra(context.typing_context, context, *arguments).fndesc
 
 
-def compile_kernel(
-    function: Callable[[Any], int], state: type[State], purpose: str, only_cached: bool
-) -> Callable[[Any], int] | None:
-    """Machine code for a kernel, from Numba's cache if it is there. It takes the packed state."""
-    for helper in set(HELPERS) - _registered:
-        register_jitable(**_OPTIONS)(helper)
-        _registered.add(helper)
-    pointer = StatePointer(state)
-    entry = FunctionType(function.__code__, function.__globals__, function.__name__)
-    # Numba's cache misses edits to callees in other files, so the name carries a digest of them all.
-    # With one signature to a name, processes that fill a cold cache together write the same file.
-    entry.__qualname__ = f"{function.__name__}_{_digest(function, pointer)}"
-    with event.install_listener("numba:run_pass", _Announcer(purpose, only_cached)):
-        try:
-            compiled = numba.cfunc(types.int64(pointer), cache=True, **_OPTIONS)(entry)
-        except _NotCached:
-            return None
-        except (RuntimeError, OSError):  # There is nowhere to keep a cache.
-            if only_cached:
-                return None
-            compiled = numba.cfunc(types.int64(pointer), **_OPTIONS)(entry)
-    call = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(compiled.address)
-    call.keeps_alive = compiled  # type: ignore[attr-defined]
-    return call
-
-
-def _digest(function: Callable[..., Any], pointer: StatePointer) -> str:
-    """A fingerprint of the state, and of every function and constant that the kernel reaches."""
-    digest = hashlib.sha256(pointer.name.encode())
-    reached = [function]
-    for caller in reached:
-        code = caller.__code__
-        named = [caller.__globals__.get(name) for name in code.co_names]
-        constants = [value for value in named if isinstance(value, int | float)]
-        digest.update(marshal.dumps((code.co_code, code.co_names, code.co_consts, constants), 0))
-        reached += dict.fromkeys(v for v in named if callable(v) and v in _registered and v not in reached)
-    return digest.hexdigest()[:16]
+def compile_kernel(kernel: Kernel) -> tuple[str, bytes]:
+    """The symbol of a kernel, and an object file that defines it."""
+    for helper in HELPERS - _registered:
+        _register(helper)
+    context = cpu_target.target_context
+    with global_compiler_lock:
+        library = context.codegen().create_library(kernel.function.__name__)
+        library.enable_object_caching()
+        symbol = _compile(
+            context, kernel.function, types.int64(StatePointer(kernel.state)), library
+        ).mangled_name
+        library.get_pointer_to_function(symbol)
+        _, _, (object_code, _) = library.serialize_using_object_code()
+    return symbol, object_code

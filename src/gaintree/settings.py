@@ -110,7 +110,7 @@ def resolve(schema: Schema, **options: Unpack[LearnOptions]) -> Settings:
     given = {name: checked_option(name, value) for name, value in options.items() if value is not None}
     textbook = given.setdefault("textbook", False)
     usual = "cart" if schema.is_regression else "id3" if textbook else "c4.5"
-    chosen = {"algorithm": usual} | _DEFAULTS[given.get("algorithm", usual), textbook]
+    chosen: dict[str, Any] = {"algorithm": usual} | _DEFAULTS[given.get("algorithm", usual), textbook]
     if schema.is_regression:
         chosen["criterion"] = "squared_error"
     if "cp" in given:

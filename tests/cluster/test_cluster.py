@@ -123,7 +123,9 @@ def test_the_commands_fit_and_predict_at_an_address(client, folder, tmp_path):
     for at in range(3):
         expected = run("predict", tmp_path / "here.json", folder / f"part{at}.csv").stdout
         assert (tmp_path / "scored" / f"part{at}.csv").read_text() == expected
-    assert "overwrit" in refusal("predict", tmp_path / "here.json", parts, "--cluster", address, "-o", folder)
+    assert "also an input" in refusal(
+        "predict", tmp_path / "here.json", parts, "--cluster", address, "-o", folder
+    )
 
 
 def test_losing_a_worker_gives_the_same_tree(client, folder):

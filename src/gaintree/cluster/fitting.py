@@ -12,7 +12,7 @@ from gaintree.cluster.spool import SpooledColumns
 from gaintree.cluster.team import Cluster
 from gaintree.errors import GaintreeError
 from gaintree.fitting import Request
-from gaintree.learning.learner import Learner, check_validation
+from gaintree.learning.pipeline import Pipeline, check_validation
 from gaintree.model.model import Model
 from gaintree.table.assembly import require_rows
 from gaintree.table.notes import Note, gathered
@@ -51,7 +51,7 @@ def _fit(cluster: Cluster, parts: list[Any], plan: Plan, request: Request) -> tu
         problem = request.problem(table)
         check_validation(problem.settings, problem.validation is not None)
         cluster.code(problem.settings, table.n_rows)
-        model = Learner(cluster, table, problem.validation, problem.folds, 1).model()
+        model = Pipeline(cluster, table, problem.validation, problem.folds, 1).model()
         return model, gathered((*plan.notes, *table.notes))
     finally:
         cluster.release()

@@ -31,7 +31,7 @@ def by_partition(predictor: Predictor, frame: Any, *, probabilities: bool = Fals
 def score_parts(
     tree: "Tree", tables: list[str], folder: str, cluster: Any, lang: str, **options: Any
 ) -> list[str]:
-    """Write each file, with its predictions, under the same name in a folder. Returns what to tell the user."""
+    """Write each file with its predictions, under the same name in a folder. Returns any remarks."""
     parts = cluster_parts(tables)
     outputs = [os.path.join(os.path.abspath(folder), os.path.basename(part)) for part in parts]
     if len(set(outputs)) < len(outputs):

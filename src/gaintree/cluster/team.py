@@ -11,10 +11,10 @@ from gaintree import progress
 from gaintree.cluster import worker
 from gaintree.cluster.connecting import results_of, submit_to
 from gaintree.cluster.parts import started
-from gaintree.cluster.worker import Coding, Packed, Sealed
+from gaintree.cluster.worker import Coding, Sealed
 from gaintree.learning.kernels.growing import grow
-from gaintree.learning.shard import Divided, Opened, Placing, Planting
 from gaintree.learning.subtrees import Subtrees
+from gaintree.learning.team import Choice, Divided, Division, Opened, Placing, Planting
 from gaintree.settings import Settings
 from gaintree.table.planning import Plan
 from gaintree.table.table import Table
@@ -90,23 +90,23 @@ class Cluster:
             results.append(shares[0]._replace(features=features, found=found))
         return results
 
-    def describe(self, choices: list[tuple[int, int, np.ndarray]]) -> list[Placing]:
+    def describe(self, choices: list[Choice]) -> list[Placing]:
         if not choices:
             return []
-        answers = self._call("describe", lambda at: [c for c in choices if self._owner(c[1]) == at])
+        answers = self._call("describe", lambda at: [c for c in choices if self._owner(c.feature) == at])
         placings = list(map(iter, answers))
-        return [next(placings[self._owner(feature)]) for _, feature, _ in choices]
+        return [next(placings[self._owner(choice.feature)]) for choice in choices]
 
-    def stand_ins(self, splits: list[tuple[int, int, Packed]]) -> list[list[Placing]]:
-        if not splits:
+    def stand_ins(self, divisions: list[Division]) -> list[list[Placing]]:
+        if not divisions:
             return []
-        shares = zip(*self._call("stand_ins", lambda _: splits), strict=True)
+        shares = zip(*self._call("stand_ins", lambda _: divisions), strict=True)
         return [[surrogate for share in node for surrogate in share] for node in shares]
 
-    def divide(self, splits: list[tuple[int, int, Packed, np.ndarray | None, int]]) -> list[Divided]:
-        results = self._call("divide", lambda _: splits)[0] if splits else []
-        for split, divided in zip(splits, results, strict=True):
-            self.sizes.update(enumerate(divided.counts.tolist(), split[-1]))
+    def divide(self, divisions: list[Division]) -> list[Divided]:
+        results = self._call("divide", lambda _: divisions)[0] if divisions else []
+        for division, divided in zip(divisions, results, strict=True):
+            self.sizes.update(enumerate((count for count, _ in divided.children), division.first_child))
         return results
 
     def drop(self, nodes: list[int]) -> None:

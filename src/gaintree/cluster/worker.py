@@ -9,8 +9,9 @@ import numpy as np
 
 from gaintree.cluster.connecting import WorkerLost
 from gaintree.learning.kernels.state import JOB_NODE
-from gaintree.learning.shard import Placing, Planting, Shard
+from gaintree.learning.shard import Shard
 from gaintree.learning.subtrees import TRUNK, Subtrees
+from gaintree.learning.team import Planting
 from gaintree.settings import Settings
 from gaintree.table.notes import Note, note
 from gaintree.table.parts import read_part
@@ -108,11 +109,11 @@ def call(name: str, method: str, argument: Sealed, is_first: bool) -> Sealed:
     """One step of the shard. Every worker gives the same answer to some, so only the first sends it."""
     holding, value = _holding(name), argument.value
     if method in ("stand_ins", "divide"):
-        value = [(*order[:2], order[2].opened(), *order[3:]) for order in value]
+        value = [division._replace(branches=division.branches.opened()) for division in value]
     with holding.lock:
         result = getattr(holding.shard, method)(value)
     if method == "describe":
-        result = [Placing(*placing[:3], Packed.of(placing.branches), *placing[4:]) for placing in result]  # type: ignore[arg-type]
+        result = [placing._replace(branches=Packed.of(placing.branches)) for placing in result]
     return Sealed(result if is_first or method != "divide" else None)
 
 

@@ -21,6 +21,8 @@ class ErrorTally:
         self.typical = (
             np.concatenate([[10 * cps[0]], np.sqrt(cps[:-1] * cps[1:])])[::-1] * model.nodes.risk[0]
         )
+        self.unit = model.nodes.risk[0] / model.nodes.weight[0]
+        """Losses are counted in the root's mean loss, so that their squares stay in range."""
         self.changes = np.zeros((2, len(cps) + 1))
 
     def add_fold(self, fold: Model, fallbacks: np.ndarray, table: Table, held: np.ndarray) -> None:
@@ -40,19 +42,19 @@ class ErrorTally:
             loss = losses(fold.schema, fold.settings.costs, table.target[rows][path.row], answers[path.node])
             first = np.where(path.ends_here, 0, stops_from[path.node])
             for changes, power in zip(self.changes, (1, 2), strict=True):
-                amounts = held[rows][path.row] * path.share * loss**power
+                amounts = held[rows][path.row] * path.share * (loss / self.unit) ** power
                 changes += np.bincount(first, amounts, len(changes))
                 changes -= np.bincount(reached_until[path.node], amounts, len(changes))
 
     def validated(self) -> Model:
         """The model, with the errors in its table."""
-        root_risk, weight = self.model.nodes.risk[0], self.model.nodes.weight[0]
+        weight = self.model.nodes.weight[0]
         total, squares = np.maximum(self.changes.cumsum(axis=1)[:, -2::-1], 0.0)
         deviations = np.sqrt(np.maximum(squares - total**2 / weight, 0.0))
         errors = zip(
             self.model.complexity_table,
-            (total / root_risk).tolist(),
-            (deviations / root_risk).tolist(),
+            (total / weight).tolist(),
+            (deviations / weight).tolist(),
             strict=True,
         )
         table = tuple(row._replace(cv_error=error, cv_std=deviation) for row, error, deviation in errors)

@@ -19,6 +19,7 @@ class Draft:
 
     def __init__(self, records: Records, schema: Schema, settings: Settings, compiled: bool) -> None:
         self.records, self.schema, self.settings, self.compiled = records, schema, settings, compiled
+        self.keeps_numbers = False
 
     def collapse(self) -> None:
         self._run(COLLAPSE)
@@ -27,9 +28,9 @@ class Draft:
         """Give each node CART's complexity, in units of risk."""
         self._run(RATE, alpha=alpha)
 
-    def model(self, *, renumber: bool = True) -> Model:
+    def model(self) -> Model:
         """The tree as it stands. Leaves in `fallbacks` where CART's cross-validation sends unplaced rows."""
-        s = self._run(LIST, renumbers=renumber)
+        s = self._run(LIST, renumbers=not self.keeps_numbers)
         s.node_ints = np.empty((WEIGHT, s.n_listed), np.int64)
         s.node_floats = np.empty((FIRST_CHILD - WEIGHT, s.n_listed))
         s.split_ints = np.empty((THRESHOLD, s.listed_splits), np.int64)
@@ -59,10 +60,16 @@ class Draft:
         return s
 
 
-def with_seen_thresholds(model: Model, table: Table, sample: np.ndarray | None, n_threads: int) -> Model:
-    """Release 8 lowers each midpoint to the greatest training value that is not above it."""
+def with_seen_thresholds(
+    model: Model, table: Table, sample: np.ndarray | None, given_tests: list[int], n_threads: int
+) -> Model:
+    """Release 8 lowers each midpoint to the greatest training value that is not above it.
+
+    The cuts and tests that the user gave stay as they are.
+    """
     thresholds, given = model.splits.threshold.copy(), {column for column, _ in model.settings.cuts}
-    cuts = np.flatnonzero(model.splits.kind == AT_MOST)
+    is_given = np.isin(model.nodes.number, given_tests).repeat(model.nodes.n_splits) if given_tests else False
+    cuts = np.flatnonzero((model.splits.kind == AT_MOST) > is_given)
     columns = model.splits.column[cuts]
 
     def lower(column: int) -> None:

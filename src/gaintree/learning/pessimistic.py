@@ -7,19 +7,8 @@ import numpy as np
 
 from gaintree import progress
 from gaintree.learning.finishing import Draft
-from gaintree.learning.kernels.pessimistic import (
-    COUNT,
-    DONE,
-    GAP_COUNT,
-    JOB,
-    KEPT_COUNT,
-    LOG_HEAD,
-    NOTE,
-    TOP,
-    Pruner,
-    added_errors,
-    prune,
-)
+from gaintree.learning.kernels.pessimistic import DONE, LOG_HEAD, added_errors, prune
+from gaintree.learning.kernels.pruning_rows import COUNT, GAP_COUNT, JOB, KEPT_COUNT, NOTE, TOP, Pruner
 from gaintree.learning.steps import Estimate, PessimisticStep
 from gaintree.model.cells import cell_fields, only_columns
 from gaintree.model.records import COLUMN, tree_fields
@@ -45,7 +34,7 @@ def estimate_errors(weight: float, errors: float, confidence: float) -> float:
 def prune_pessimistically(
     draft: Draft, table: Table, rows: np.ndarray, weights: np.ndarray | float, recording: bool
 ) -> tuple[PessimisticStep, ...]:
-    """Prune a draft that was grown from these rows of the table. If recording, its nodes must have numbers."""
+    """Prune a draft that was grown from these rows. If recording, its nodes must have numbers."""
     s = _pruner(draft, table, recording)
     s.pairs = np.empty((2 * len(rows), 2))
     s.pairs[: len(rows), 0], s.pairs[: len(rows), 1] = rows, weights
@@ -71,7 +60,7 @@ def _pruner(draft: Draft, table: Table, recording: bool) -> Pruner:
         # A raised subset would have no branch for the categories that it has not met.
         raises=settings.subtree_raising and settings.splits != "subset",
         recording=recording,
-        labels=np.ascontiguousarray(table.target),
+        labels=np.array(table.target),
         class_weights=np.zeros(n_classes),
         present=np.empty(n_classes, np.int64),
         totals=np.empty(n_classes),
@@ -95,7 +84,7 @@ def _pruner(draft: Draft, table: Table, recording: bool) -> Pruner:
 def _make_room(s: Pruner) -> None:
     job = s.jobs[s.n_jobs - 1]
     count = int(job[COUNT] + job[GAP_COUNT] + job[KEPT_COUNT])
-    s.n_pairs = int(job[TOP])  # type: ignore[attr-defined]
+    s.n_pairs = int(job[TOP])
     s.pair_room, s.kept_room = s.make_room("pairs", count), s.make_room("kept", count)
     s.node_room, s.route_room = s.make_room("nodes", s.most_children), s.make_room("routes", s.most_children)
     s.job_room, s.count_room = s.make_room("jobs", s.most_children + 256), s.make_room("counts", s.n_classes)

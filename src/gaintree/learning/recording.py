@@ -26,9 +26,10 @@ from gaintree.learning.kernels.state import (
     Grower,
 )
 from gaintree.learning.scores import SplitScore, Tally
-from gaintree.learning.shard import Opened, Placing, Planting, Shard
+from gaintree.learning.shard import Shard
 from gaintree.learning.steps import ColumnStep, Forced, NodeStep, Standing
-from gaintree.learning.trunk import Choice, Trunk
+from gaintree.learning.team import Choice, Opened, Placing, Planting
+from gaintree.learning.trunk import Trunk, choice_of
 from gaintree.model.records import (
     ADJUSTED,
     AGREEMENT,
@@ -102,7 +103,7 @@ class Recorder(Trunk):
         )
         winner = features.index(judge.column) if judge.column >= 0 else None
         tied = () if winner is None else _tied(columns, winner, judge.merit_tolerance)
-        choice, chosen = self.choice_of(judge), None if winner is None else _best_of(columns[winner])
+        choice, chosen = choice_of(node, judge), None if winner is None else _best_of(columns[winner])
         if isinstance(wish, Split):
             chosen = score_split(self.table, rows, weights, wish)
             choice = self._given_choice(node, chosen, placed_rows)
@@ -112,7 +113,7 @@ class Recorder(Trunk):
                 raise GaintreeError(
                     f"{name} cannot split the rows of node {node + 1}. Force another attribute."
                 )
-            choice, chosen = Choice(wish, judge.found[wish]), _best_of(columns[wish])
+            choice, chosen = Choice(node, wish, judge.found[wish]), _best_of(columns[wish])
         mean_gain = judge.mean_gain if judge.above_mean_only and not opened.record[REASON] else None
         step = NodeStep(
             node, rows, weights, tally, columns, mean_gain, winner, tied, chosen, wish is not None
@@ -169,7 +170,8 @@ class Recorder(Trunk):
         self, judge: Grower, feature: int, log: np.ndarray, thresholds: np.ndarray, candidates: Candidates
     ) -> ColumnStep:
         found, gains = judge.found[feature], np.maximum(log[:, 0], 0.0)
-        best, tied = None, ()
+        best: int | None = None
+        tied: tuple[int, ...] = ()
         if found[KEY] >= 0:
             best = int(np.argmax(log[:, 1] == found[KEY]))
             margin = judge.tolerance + judge.relative_tolerance * gains[best]
@@ -208,7 +210,7 @@ class Recorder(Trunk):
         )
         branches, wants = branches_of(self.table, rows, split), settings.surrogates > 0
         placing = Placing(record, np.array(routes, np.float64).reshape(-1, 2), len(filled), branches, wants)
-        return Choice(split.column, found, placing)
+        return Choice(node, split.column, found, placing)
 
 
 def _best_of(column: ColumnStep) -> SplitScore:

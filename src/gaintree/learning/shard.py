@@ -1,13 +1,10 @@
 """One process's part in growing a tree: some of the columns (on one machine, all) for every row.
 
-`trunk.grow_tree` steers it a step at a time through the large nodes, which its threads share by column,
+The `Trunk` steers it a step at a time through the large nodes, which its threads share by column,
 and leaves it the rest to finish.
 """
 
-from bisect import bisect_right
 from collections.abc import Collection
-from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -31,9 +28,11 @@ from gaintree.learning.kernels.state import (
     Grower,
 )
 from gaintree.learning.subtrees import Crew, Subtrees
-from gaintree.learning.workspace import Segment, Task, blank_grower, column_scratch, make_room, node_scratch
+from gaintree.learning.team import Choice, Divided, Division, Opened, Placing, Planting
+from gaintree.learning.waiting import Segment, Task, Waiting
+from gaintree.learning.workspace import blank_grower, column_scratch, make_room, node_scratch
 from gaintree.model.model import starts
-from gaintree.model.records import COLUMN, FALLBACK, FIRST_ROUTE, MULTIWAY, N_ROUTES, RIGHT
+from gaintree.model.records import COLUMN, FALLBACK, FIRST_ROUTE, MULTIWAY, N_ROUTES, RIGHT, no_records
 from gaintree.settings import Settings
 from gaintree.table.table import Table
 from gaintree.threads import ranges, share_out, side_by_side
@@ -42,52 +41,9 @@ _CELLS_FOR_A_THREAD = 20_000
 _CELLS_WORTH_SHARING = 300_000
 
 
-class Planting(NamedTuple):
-    """Which tree to grow next."""
-
-    sample: np.ndarray | None
-    """For each row, whether it takes part or else its weight (0 if it does not). None for the table as it is."""
-    weight: float
-    alpha: float
-    spares_surrogates: bool
-    is_last: bool
-    activity: str
-
-
-class Opened(NamedTuple):
-    record: np.ndarray
-    counts: np.ndarray
-    tolerances: tuple[float, float]
-    features: np.ndarray
-    found: np.ndarray | None
-    """For each of those features, what the search found. None if the node is a leaf whatever they hold."""
-
-
-class Placing(NamedTuple):
-    """A split, and the branch that it gives each row (or, as a surrogate, each unplaced row)."""
-
-    record: np.ndarray
-    routes: np.ndarray
-    n_branches: int
-    branches: np.ndarray
-    wants_surrogates: bool = False
-
-
-class Divided(NamedTuple):
-    right: float
-    fallback: float
-    counts: np.ndarray
-    weights: np.ndarray
-    """Of each child: its rows, and their weight."""
-
-
-@dataclass
-class _Family:
-    task: Task
-    n_waiting: int
-
-
 class Shard:
+    """A `Team` of threads."""
+
     batch_size = 1
 
     def __init__(
@@ -135,7 +91,6 @@ class Shard:
         self.spare_lists: np.ndarray | None = None
 
     def plant(self, planting: Planting) -> int:
-        """Start a tree, whose root is node 0. Returns how many rows it has."""
         whole, sample, s = self.whole, planting.sample, self.lead
         assert whole is not None
         self.planting, self.in_hand, n_rows = planting, -1, len(whole.rows)
@@ -155,28 +110,26 @@ class Shard:
         if sample is not None:
             job[0, COUNT] = np.count_nonzero(sample)
             self._regroup(segment, sample == 0, 2, weights is None)
-        self.firsts, self.families = [0], {0: _Family(Task(segment, job), 1)}
-        self.taken: dict[int, Task] = {}
+        self.waiting = Waiting(Task(segment, job))
         return int(job[0, COUNT])
 
     def plant_many(self, planting: Planting, jobs: np.ndarray) -> list[int]:
         """Start the nodes that another shard gave up, whose rows are this table's in turn. Returns them."""
         n_rows, sizes = self.plant(planting), jobs[:, COUNT].astype(np.int64)
-        root, jobs = self.families[0].task, jobs.copy()
+        root, jobs = self.waiting.open(0), jobs.copy()
         groups = np.repeat(np.arange(len(jobs)), sizes)
         self._regroup(root.segment, groups, max(len(jobs), 2), bool(root.jobs[0, PLAIN]))
         jobs[:, JOB_NODE], jobs[:, START], jobs[:, TOP] = np.arange(len(jobs)), starts(sizes)[:-1], n_rows
         jobs[:, PLAIN] = np.maximum(jobs[:, PLAIN], root.jobs[0, PLAIN])
-        self.families[0] = _Family(Task(root.segment, jobs), len(jobs))
+        self.waiting = Waiting(Task(root.segment, jobs))
         return list(range(len(jobs)))
 
     def give_up(self, node: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """A node's job, rows and weights, for it to be grown elsewhere."""
         self.take_up(node)
-        return self.taken.pop(node).jobs[0], *self.rows_in_hand()
+        return self.waiting.close(node).jobs[0], *self.rows_in_hand()
 
     def steers(self, count: int, weight: float, depth: int) -> bool:
-        """Whether a node is so much of the work that the threads should share it."""
         is_large = count * len(self.features) >= _CELLS_WORTH_SHARING
         return is_large and weight * self.n_threads > 1.2 * self.planting.weight
 
@@ -185,7 +138,7 @@ class Shard:
         for node in nodes:
             is_leaf = self.take_up(node)
             if not is_leaf:
-                self._by_columns(growing.SCORE_COLUMNS)
+                self._by_columns(growing.SCORE_COLUMNS, self.lead)
                 self.is_scored = True
             results.append(self.opened(is_leaf))
         return results
@@ -197,97 +150,74 @@ class Shard:
         tolerances = s.tolerance, s.relative_tolerance
         return Opened(s.nodes[0].copy(), s.counts[: s.n_counts].copy(), tolerances, self.features, found)
 
-    def describe(self, choices: list[tuple[int, int, np.ndarray]]) -> list[Placing]:
-        """For each (node, feature, what was found in it), the split and each row's branch."""
+    def drop(self, nodes: list[int]) -> None:
+        for node in nodes:
+            self.waiting.close(node)
+
+    def describe(self, choices: list[Choice]) -> list[Placing]:
         results, s = [], self.lead
-        for node, feature, found in choices:
-            self.take_up(node)
-            s.column = self._column_of(feature)
+        for choice in choices:
+            self.take_up(choice.node)
+            s.column = self._column_of(choice.feature)
             if s.is_nominal[s.column] and not self.is_scored:
                 self.run(growing.SCORE_ONE)
-            s.found.reshape(-1, FOUND)[s.column] = found
+            s.found.reshape(-1, FOUND)[s.column] = choice.found
             s.n_splits = s.n_routes = 0
             wants_surrogates = bool(self.run(growing.DESCRIBE))
-            results.append(self._placing(0, s.n_branches, s.branches[: s.count].copy(), wants_surrogates))
+            results.append(
+                Placing(*self._split_at(0), s.n_branches, s.branches[: s.count].copy(), wants_surrogates)
+            )
         return results
 
-    def stand_ins(self, splits: list[tuple[int, int, np.ndarray]]) -> list[list[Placing]]:
-        """For each (node, feature, branches), the best surrogates among this shard's columns."""
+    def stand_ins(self, divisions: list[Division]) -> list[list[Placing]]:
         results, s = [], self.lead
-        for node, feature, branches in splits:
-            self._weigh(node, 2, branches)
-            s.column, s.n_splits, s.n_routes = self._column_of(feature), 0, 0
-            self._by_columns(growing.SCORE_SURROGATES)
-            unplaced, surrogates = np.flatnonzero(branches == UNPLACED) if s.group_sizes[UNPLACED] else [], []
+        for division in divisions:
+            self._weigh(division)
+            s.column, s.n_splits, s.n_routes = self._column_of(division.feature), 0, 0
+            self._by_columns(growing.SCORE_SURROGATES, s)
+            unplaced, surrogates = np.flatnonzero(division.branches == UNPLACED), []
             for s.n_splits in range(1, 1 + self.run(growing.ADD_SURROGATES)):
                 if len(unplaced):
                     self.run(growing.PLACE_BY_SPLIT)
-                surrogates.append(self._placing(s.n_splits - 1, 2, s.branches[unplaced].astype(np.int8)))
+                surrogates.append(
+                    Placing(*self._split_at(s.n_splits - 1), 2, s.branches[unplaced].astype(np.int8))
+                )
                 s.branches[unplaced] = UNPLACED
             results.append(surrogates)
         return results
 
-    def divide(self, splits: list[tuple[int, int, np.ndarray, np.ndarray | None, int]]) -> list[Divided]:
-        """For each (node, number of branches, branches, those that surrogates gave, first child), split it."""
+    def divide(self, divisions: list[Division]) -> list[Divided]:
         results, s = [], self.lead
-        for node, n_branches, branches, stood_in, first_child in splits:
-            self._weigh(node, n_branches, branches)
-            if stood_in is not None:
-                s.branches[: s.count][branches == UNPLACED] = stood_in
-            s.n_jobs, s.n_nodes = 0, first_child
+        for division in divisions:
+            self._weigh(division)
+            if division.stood_in is not None:
+                s.branches[: s.count][division.branches == UNPLACED] = division.stood_in
+            s.n_jobs, s.n_nodes = 0, division.first_child
             self._move(s)
-            jobs = s.jobs[:n_branches][np.argsort(s.jobs[:n_branches, JOB_NODE])]
-            task = Task(self.taken.pop(node).segment, jobs)
-            self.firsts.append(first_child)
-            self.families[first_child] = _Family(task, n_branches)
-            weights = s.group_weights[:n_branches] + jobs[:, SHARE] * s.group_weights[n_branches]
-            results.append(Divided(s.nodes[0, RIGHT], s.nodes[0, FALLBACK], task.sizes, weights))
+            jobs = s.jobs[np.argsort(s.jobs[: s.n_jobs, JOB_NODE])]
+            children = Task(self.waiting.close(division.node).segment, jobs)
+            self.waiting.add(division.first_child, children)
+            weights = s.group_weights[: len(jobs)] + jobs[:, SHARE] * s.group_weights[len(jobs)]
+            sizes = list(zip(children.sizes.astype(np.int64).tolist(), weights.tolist(), strict=True))
+            results.append(Divided(s.nodes[0, RIGHT], s.nodes[0, FALLBACK], sizes))
         return results
 
-    def drop(self, nodes: list[int]) -> None:
-        for node in nodes:
-            del self.taken[node]
-
     def finish(self, nodes: list[int]) -> list[Subtrees]:
-        """Grow the whole subtree of each of these nodes, which is all that remains of the tree."""
-        siblings: dict[int, list[int]] = {}
-        for node in nodes:
-            first = self.firsts[bisect_right(self.firsts, node) - 1]
-            siblings.setdefault(first, []).append(node - first)
-        tasks = []
-        for first, branches in siblings.items():
-            family = self.families.pop(first).task
-            chosen = Task(family.segment, family.jobs[branches])
-            jobs = chosen.jobs[np.argsort(-chosen.sizes, kind="stable")]
-            n_tasks = min(self.n_threads, len(jobs))
-            tasks += [Task(family.segment, jobs[turn::n_tasks]) for turn in range(n_tasks)]
-            del family, chosen
-        s = self.lead.fork(n_nodes=0, n_splits=0, n_counts=0, n_routes=0, n_jobs=0)
-        Segment(self.features, self.features, None, None).hand_to(self.lead)
-        growers = [s.fork(**node_scratch(s), **scratch) for scratch in self.scratch]
+        tasks, s = list(self.waiting.dealt(nodes, self.n_threads)), self.lead
+        s.rows = s.lists = s.weights = s.targets = None
+        s = s.fork(**no_records()._asdict(), n_nodes=0, n_splits=0, n_counts=0, n_routes=0, n_jobs=0)
+        growers = [s, *(s.fork(**node_scratch(s), **scratch) for scratch in self.scratch[1:])]
         crew = Crew(growers, self.spreads, self.compiled, self.planting.activity)
         subtrees = crew.finish(tasks, self.planting.weight)
         for records in subtrees.records:
             records.splits[:, COLUMN] = self.features[records.splits[:, COLUMN].astype(np.int64)]
         return [subtrees]
 
-    def task_of(self, node: int) -> Task:
-        """A node's job, with its gap rows (if it has a share of any) in a segment of its own."""
-        if node not in self.taken:
-            first = self.firsts[bisect_right(self.firsts, node) - 1]
-            family = self.families[first]
-            task = replace(family.task, jobs=family.task.jobs[[node - first]])
-            self.taken[node] = task.detached(1.0) if task.jobs[0, GAP_COUNT] else task
-            family.n_waiting -= 1
-            if not family.n_waiting:
-                del self.families[first]
-        return self.taken[node]
-
     def take_up(self, node: int) -> bool:
         """Make a node the one in hand. Returns whether it is a leaf whatever its columns hold."""
         s = self.lead
         if node != self.in_hand:
-            task = self.task_of(node)
+            task = self.waiting.open(node)
             task.segment.hand_to(s)
             s.job[:], s.job[JOB_NODE] = task.jobs[0], 0
             s.n_nodes = s.n_splits = s.n_counts = s.n_routes = s.n_jobs = 0
@@ -312,20 +242,18 @@ class Shard:
         found = np.flatnonzero(self.features == feature)
         return int(found[0]) if len(found) else -1
 
-    def _placing(
-        self, at: int, n_branches: int, branches: np.ndarray, wants_surrogates: bool = False
-    ) -> Placing:
+    def _split_at(self, at: int) -> tuple[np.ndarray, np.ndarray]:
+        """A split's record, naming its feature, and its routes."""
         record = self.lead.splits[at].copy()
         record[COLUMN], first = self.features[int(record[COLUMN])], int(record[FIRST_ROUTE])
-        routes = self.lead.routes[first : first + int(record[N_ROUTES])].copy()
-        return Placing(record, routes, n_branches, branches, wants_surrogates)
+        return record, self.lead.routes[first : first + int(record[N_ROUTES])].copy()
 
-    def _weigh(self, node: int, n_branches: int, branches: np.ndarray) -> None:
+    def _weigh(self, division: Division) -> None:
         s = self.lead
-        self.take_up(node)
+        self.take_up(division.node)
         if not self.is_weighed:
-            self._widen(n_branches)
-            s.n_branches, s.branches[: s.count] = n_branches, branches
+            self._widen(division.n_branches)
+            s.n_branches, s.branches[: s.count] = division.n_branches, division.branches
             self.run(growing.WEIGH)
             self.is_weighed = True
 
@@ -341,9 +269,8 @@ class Shard:
         s.cursors = self.scratch[0]["cursors"]
         s.make_room("jobs", n_branches)
 
-    def _by_columns(self, task: int, s: Grower | None = None) -> None:
+    def _by_columns(self, task: int, s: Grower) -> None:
         """Do a task at the node in hand, each thread on its own columns."""
-        s = s or self.lead
         n_parts = self.n_threads if s.count * s.n_columns >= _CELLS_FOR_A_THREAD else 1
         shares = zip(
             self.scratch, ranges(s.n_lists, n_parts), ranges(s.n_binned, n_parts)[::-1], strict=False

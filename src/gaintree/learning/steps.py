@@ -4,9 +4,10 @@
 those numbers.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -157,3 +158,11 @@ class Steps:
     """Nodes that release 8 made leaves before pruning, as their subtrees saved no training errors."""
     pruning: tuple[PruningStep, ...] = ()
     """In the order taken. Under `cv`, the model's complexity table has the cross-validated errors."""
+
+
+def moved(step: Any, positions: Sequence[int] | Mapping[int, int]) -> Any:
+    """A step with each node that it names at its position in another layout of the tree."""
+    if isinstance(step, WeakestLinkStep):
+        links = tuple(moved(link, positions) for link in step.links)
+        return replace(step, links=links, weakest=tuple(positions[node] for node in step.weakest))
+    return replace(step, node=positions[step.node])

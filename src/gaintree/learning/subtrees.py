@@ -1,6 +1,7 @@
 """Growing whole subtrees, depth first, on several threads. A thread with work to spare gives some away."""
 
 import threading
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from gaintree import progress
 from gaintree.learning.kernels.growing import DONE, GROW, NEEDS_RECORDS, NEEDS_ROWS, grow
 from gaintree.learning.kernels.state import JOB_NODE, TOP, Grower
-from gaintree.learning.workspace import Segment, Task, make_room
+from gaintree.learning.waiting import Segment, Task
+from gaintree.learning.workspace import make_room
 from gaintree.model.records import FIRST_CHILD, FIRST_COUNT, FIRST_ROUTE, FIRST_SPLIT, Records
 from gaintree.threads import side_by_side
 
@@ -136,9 +138,7 @@ def joined(trunk: Records | None, harvests: list[Subtrees]) -> Records:
     firsts = np.cumsum([(0, 0, 0, 0), *(tuple(map(len, piece)) for piece in pieces)], axis=0)
     whole = Records(*map(np.concatenate, zip(*pieces, strict=True)))
     with np.errstate(all="ignore"):  # A stump's record was never written.
-        for (node, split, count, route), (last_node, last_split, _, _) in zip(
-            firsts[1:], firsts[2:], strict=False
-        ):
+        for (node, split, count, route), (last_node, last_split, _, _) in pairwise(firsts[1:]):
             for field, offset in ((FIRST_CHILD, node), (FIRST_SPLIT, split), (FIRST_COUNT, count)):
                 whole.nodes[node:last_node, field] += offset
             whole.splits[split:last_split, FIRST_ROUTE] += route

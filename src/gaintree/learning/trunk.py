@@ -1,7 +1,6 @@
 """Growing the top of a tree a step at a time, so that threads or machines can share a node by column."""
 
 from collections import deque
-from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -9,8 +8,8 @@ from gaintree import progress
 from gaintree.learning.features import as_column_splits, many_valued, precedence
 from gaintree.learning.kernels.growing import CHOOSE, grow
 from gaintree.learning.kernels.state import BOOK_SCORE, FOUND, GAIN, ONE_VALUE, STANDING, UNPLACED, Grower
-from gaintree.learning.shard import Divided, Opened, Placing, Planting
-from gaintree.learning.subtrees import Subtrees, joined
+from gaintree.learning.subtrees import joined
+from gaintree.learning.team import Choice, Division, Opened, Placing, Planting, Team
 from gaintree.learning.workspace import blank_grower
 from gaintree.model.records import (
     AGREEMENT,
@@ -31,33 +30,6 @@ from gaintree.model.records import (
     WEIGHT,
     Records,
 )
-from gaintree.settings import Settings
-from gaintree.table.schema import Schema
-
-
-class Team(Protocol):
-    """Whoever holds the columns: a `Shard`, which describes these methods, or a cluster of them."""
-
-    schema: Schema
-    settings: Settings
-    compiled: bool
-    batch_size: int
-
-    def plant(self, planting: Planting) -> int: ...
-    def steers(self, count: int, weight: float, depth: int) -> bool: ...
-    def score(self, nodes: list[int]) -> list[Opened]: ...
-    def describe(self, choices: list[tuple[int, int, np.ndarray]]) -> list[Placing]: ...
-    def stand_ins(self, splits: list[tuple[int, int, np.ndarray]]) -> list[list[Placing]]: ...
-    def divide(self, splits: list[tuple[int, int, np.ndarray, np.ndarray | None, int]]) -> list[Divided]: ...
-    def drop(self, nodes: list[int]) -> None: ...
-    def finish(self, nodes: list[int]) -> list[Subtrees]: ...
-
-
-class Choice(NamedTuple):
-    feature: int
-    found: np.ndarray
-    placing: Placing | None = None
-    """Given only for a split that is not the feature's own best."""
 
 
 class Trunk:
@@ -87,9 +59,8 @@ class Trunk:
     def choose(self, nodes: list[int]) -> list[tuple[Opened, Choice | None]]:
         """Score some nodes and choose their splits. A leaf's record says why it has none."""
         results = []
-        for opened in self.team.score(nodes):
-            judge = None if opened.found is None else self.judge(opened)
-            results.append((opened, judge and self.choice_of(judge)))
+        for node, opened in zip(nodes, self.team.score(nodes), strict=True):
+            results.append((opened, None if opened.found is None else choice_of(node, self.judge(opened))))
         return results
 
     def judge(self, opened: Opened) -> Grower:
@@ -110,10 +81,6 @@ class Trunk:
         opened.record[REASON] = grow(judge, self.team.compiled)
         return judge
 
-    @staticmethod
-    def choice_of(judge: Grower) -> Choice | None:
-        return None if judge.column < 0 else Choice(judge.column, judge.found[judge.column])
-
     def _queue_up(self, node: int, count: int, weight: float, depth: int) -> None:
         if self.steers(node, count, weight, depth):
             self.queue.append((node, depth))
@@ -121,37 +88,37 @@ class Trunk:
             self.left_over.append(node)
 
     def _split(self, depths: dict[int, int]) -> None:
-        choices: dict[int, Choice] = {}
-        for node, (opened, choice) in zip(depths, self.choose(list(depths)), strict=True):
+        choices = self._open(list(depths))
+        described = iter(self.team.describe([choice for choice in choices if not choice.given]))
+        splits = [choice.given or next(described) for choice in choices]
+        divisions = []
+        for choice, split in zip(choices, splits, strict=True):
+            divisions.append(
+                Division(choice.node, choice.feature, split.n_branches, split.branches, self.n_nodes)
+            )
+            self.n_nodes += split.n_branches
+        wanting = [
+            division for division, split in zip(divisions, splits, strict=True) if split.wants_surrogates
+        ]
+        found = iter(self.team.stand_ins(wanting))
+        for at, (choice, split) in enumerate(zip(choices, splits, strict=True)):
+            surrogates = self._best(next(found)) if split.wants_surrogates else []
+            divisions[at] = divisions[at]._replace(stood_in=_first_placement(surrogates))
+            self._record_split(choice, divisions[at].first_child, [split, *surrogates])
+        for division, divided in zip(divisions, self.team.divide(divisions), strict=True):
+            self.records[division.node][[RIGHT, FALLBACK]] = divided.right, divided.fallback
+            for child, (count, weight) in enumerate(divided.children, division.first_child):
+                self._queue_up(child, count, weight, depths[division.node] + 1)
+
+    def _open(self, nodes: list[int]) -> list[Choice]:
+        """Record the nodes, and return the choices of those that split."""
+        chosen = dict(zip(nodes, self.choose(nodes), strict=True))
+        for node, (opened, _) in chosen.items():
             self.records[node], opened.record[FIRST_COUNT] = opened.record, self.n_counts
             self.counts.append(opened.counts)
             self.n_counts += len(opened.counts)
-            if choice:
-                choices[node] = choice
-        self.team.drop([node for node in depths if node not in choices])
-        asked = [
-            (node, choice.feature, choice.found) for node, choice in choices.items() if not choice.placing
-        ]
-        described = iter(self.team.describe(asked))
-        splits = {node: choice.placing or next(described) for node, choice in choices.items()}
-        wanting = [
-            (node, choices[node].feature, s.branches) for node, s in splits.items() if s.wants_surrogates
-        ]
-        surrogates = {
-            node: self._best(found)
-            for (node, _, _), found in zip(wanting, self.team.stand_ins(wanting), strict=True)
-        }
-        orders = []
-        for node, split in splits.items():
-            stand_ins = surrogates.get(node, [])
-            orders.append((node, split.n_branches, split.branches, _first_placement(stand_ins), self.n_nodes))
-            self._record_split(self.records[node], choices[node].found, [split, *stand_ins])
-        for (node, _, _, _, first), divided in zip(orders, self.team.divide(orders), strict=True):
-            self.records[node][[RIGHT, FALLBACK]] = divided.right, divided.fallback
-            for child, (count, weight) in enumerate(
-                zip(divided.counts.tolist(), divided.weights.tolist(), strict=True)
-            ):
-                self._queue_up(first + child, int(count), weight, depths[node] + 1)
+        self.team.drop([node for node, (_, choice) in chosen.items() if choice is None])
+        return [choice for _, choice in chosen.values() if choice is not None]
 
     def _best(self, surrogates: list[Placing]) -> list[Placing]:
         surrogates = sorted(
@@ -159,11 +126,11 @@ class Trunk:
         )
         return surrogates[: self.team.settings.surrogates]
 
-    def _record_split(self, record: np.ndarray, found: np.ndarray, placings: list[Placing]) -> None:
+    def _record_split(self, choice: Choice, first_child: int, placings: list[Placing]) -> None:
+        record, found = self.records[choice.node], choice.found
         record[[REASON, SCORE, IMPROVEMENT]] = 0, found[BOOK_SCORE], max(found[GAIN], 0.0)
-        record[[FIRST_CHILD, N_CHILDREN]] = self.n_nodes, placings[0].n_branches
+        record[[FIRST_CHILD, N_CHILDREN]] = first_child, placings[0].n_branches
         record[[FIRST_SPLIT, N_SPLITS]] = len(self.placings), len(placings)
-        self.n_nodes += placings[0].n_branches
         for placing in placings:
             placing.record[FIRST_ROUTE] = self.n_routes
             self.n_routes += len(placing.routes)
@@ -175,6 +142,10 @@ class Trunk:
         splits = np.array([placing.record for placing in self.placings]).reshape(-1, SPLIT)
         routes = np.concatenate([np.empty((0, 2)), *(placing.routes for placing in self.placings)])
         return Records(nodes, splits, np.concatenate(self.counts), routes)
+
+
+def choice_of(node: int, judge: Grower) -> Choice | None:
+    return None if judge.column < 0 else Choice(node, judge.column, judge.found[judge.column])
 
 
 def _first_placement(surrogates: list[Placing]) -> np.ndarray | None:

@@ -1,27 +1,19 @@
-"""The grower's memory: its settings as fields, its scratch arrays, and the rows of the nodes that wait."""
+"""The grower's memory: its settings as fields, and its scratch arrays."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from gaintree.learning.impurity import ENTROPY, GINI, SQUARED_ERROR
+from gaintree.learning.kernels.partition import STRIP
 from gaintree.learning.kernels.state import (
-    COUNT,
-    EPSILON,
     FOUND,
-    GAP_COUNT,
-    GAP_START,
     JOB,
     LOG_TABLE,
-    PLACE,
-    START,
-    TOP,
     Grower,
 )
 from gaintree.learning.kernels.summing import LONGEST_BLOCK
-from gaintree.model.model import starts
 from gaintree.model.records import EQUALS, MULTIWAY, SUBSET, no_records, tree_fields
 from gaintree.settings import Settings
 
@@ -49,7 +41,6 @@ def blank_grower(settings: Settings, n_classes: int) -> Grower:
         max_surrogates=min(settings.surrogates, 100_000),
         min_split=float(max(settings.min_split, 2 * settings.min_leaf)),
         min_leaf=float(settings.min_leaf),
-        slack=EPSILON if settings.is_release8 else 1e-9,
         alpha=-1.0,
         logs=_logs() if impurity == ENTROPY else None,
     )
@@ -64,7 +55,7 @@ def node_scratch(s: Grower) -> dict[str, Any]:
         ),
         **_blocks(np.int64, present=n_labels, slot_of=n_labels, n_buckets=s.n_columns),
         **_blocks(np.int64, group_sizes=s.most_children + 2, group_starts=s.most_children + 2),
-        **_blocks(np.int64, bucket_codes=n_codes, bucket_branches=n_codes),
+        **_blocks(np.int64, bucket_codes=n_codes, bucket_branches=n_codes, sides=s.n_rows // 32 + 1),
         **_blocks(np.int32, branches=s.n_rows, moves=s.n_rows, branch_of_code=s.most_values + 1),
         **no_records()._asdict(),
         "class_weights": np.zeros(n_labels),
@@ -79,7 +70,7 @@ def column_scratch(s: Grower) -> dict[str, Any]:
     return {
         **_blocks(np.float64, known=width, known_shares=width, left=width, rest=width),
         **_blocks(np.float64, masses=n_sums, swings=n_sums, keys=n_sums, sums=n_sums * width),
-        **_blocks(np.int64, ends=n_sums, ranking=n_sums, cursors=s.most_children + 2),
+        **_blocks(np.int64, ends=n_sums, ranking=n_sums, cursors=s.most_children + 2, strip=STRIP),
         "bins": np.zeros(len(s.levels) * width),
         "marks": np.zeros(s.most_values // 32 + 1, np.int64),
         "spare": np.empty(s.n_rows + 1, np.int64),
@@ -99,64 +90,3 @@ def make_room(s: Grower, n_nodes: int) -> None:
     s.split_room = s.make_room("splits", n_nodes + 1 + s.max_surrogates)
     s.count_room = s.make_room("counts", 2 * n_nodes + s.n_classes)
     s.route_room = s.make_room("routes", n_nodes + (1 + s.max_surrogates) * s.most_values)
-
-
-@dataclass
-class Segment:
-    """The arrays of which nodes are stretches."""
-
-    rows: np.ndarray
-    lists: np.ndarray
-    weights: np.ndarray | None
-    targets: np.ndarray | None
-
-    def hand_to(self, s: Grower) -> None:
-        s.rows, s.lists, s.weights, s.targets = self.rows, self.lists, self.weights, self.targets
-        s.capacity = len(self.rows)
-
-    def copied(self, stretches: list[tuple[int, int]], capacity: int) -> "Segment":
-        """These (start, end) stretches, laid end to end in new arrays."""
-
-        def copy(array: Any) -> Any:
-            if array is None:
-                return None
-            result, at = np.empty((*array.shape[:-1], capacity), array.dtype), 0
-            for start, end in stretches:
-                result[..., at : at + end - start] = array[..., start:end]
-                at += end - start
-            return result
-
-        return Segment(copy(self.rows), copy(self.lists), copy(self.weights), copy(self.targets))
-
-
-@dataclass
-class Task:
-    """Jobs whose rows are in one segment."""
-
-    segment: Segment
-    jobs: np.ndarray
-
-    @property
-    def sizes(self) -> np.ndarray:
-        return self.jobs[:, COUNT] + self.jobs[:, GAP_COUNT]
-
-    def detached(self, growth: float) -> "Task":
-        """The same jobs in a segment of their own, `growth` times as large as they need.
-
-        A node that divides its gap rows needs room beyond its own stretch, which a shared segment lacks.
-        """
-        jobs = self.jobs.copy()
-        has_gaps = jobs[:, GAP_COUNT] > 0
-        firsts = np.concatenate([jobs[:, START], jobs[has_gaps, GAP_START]]).astype(np.int64)
-        counts = np.concatenate([jobs[:, COUNT], jobs[has_gaps, GAP_COUNT]]).astype(np.int64)
-        firsts, once, position = np.unique(firsts, return_index=True, return_inverse=True)
-        counts = counts[once]
-        places = starts(counts)
-        jobs[:, START], jobs[has_gaps, GAP_START] = np.split(places[position], [len(jobs)])
-        breaks = np.flatnonzero(firsts[1:] != (firsts + counts)[:-1]) + 1
-        begins, ends = firsts[np.r_[0, breaks]], (firsts + counts)[np.r_[breaks - 1, -1]]
-        total = int(places[-1])
-        jobs[:, PLACE], jobs[:, TOP] = total, total + self.sizes * has_gaps
-        # The job at the bottom of the stack is the last to need any of these rows.
-        jobs[0, PLACE], jobs[0, TOP] = 0, total
-        return Task(self.segment.copied(list(zip(begins, ends, strict=True)), int(total * growth)), jobs)

@@ -182,7 +182,7 @@ def _send(
     if n_rows < BLOCK:
         send_rows(_with_scratch(model, walker, end_row=n_rows), compiled)
         return out
-    route.shortcuts = route.shortcuts or shortcut_fields(model, route.used)
+    route.shortcuts = route.shortcuts or shortcut_fields(model, route.used, walker.nodes[:, FALLBACK])
     walker = walker.fork(**route.shortcuts)
 
     def send_part(rows: tuple[int, int]) -> None:

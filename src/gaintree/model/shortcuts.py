@@ -4,7 +4,7 @@ import numpy as np
 
 from gaintree.model.model import Model, starts
 from gaintree.model.splits import SplitKind
-from gaintree.model.walking import BLOCK
+from gaintree.model.walking import BLOCK, HOP
 from gaintree.table.schema import UNSEEN
 
 _MOST_TILED = 48
@@ -12,8 +12,8 @@ _MOST_TILED = 48
 _MOST_LOOKUPS = 1 << 22
 
 
-def shortcut_fields(model: Model, used: list[int]) -> dict[str, object]:
-    """The fields of `Walker` that `descend_block` reads. The kernel knows columns by their place in `used`."""
+def shortcut_fields(model: Model, used: list[int], fallbacks: np.ndarray) -> dict[str, object]:
+    """The fields of `Walker` for `take_shortcuts`. The kernel knows columns by their place in `used`."""
     inner = np.flatnonzero(model.nodes.n_children)
     splits = model.first_split[inner]
     columns, kinds = model.splits.column[splits], model.splits.kind[splits]
@@ -22,15 +22,20 @@ def shortcut_fields(model: Model, used: list[int]) -> dict[str, object]:
     place = np.full(len(demand), -1)
     place[tiled] = np.arange(len(tiled))
 
-    hops = np.zeros((model.n_nodes, 2), np.int32)
-    hops[:, 1] = np.arange(model.n_nodes)
+    hops = np.zeros((model.n_nodes, HOP), np.int32)
+    hops[:, 1] = hops[:, 2] = np.arange(model.n_nodes)
     bounds = np.full(model.n_nodes, np.inf)
     hops[inner, 0] = np.maximum(place[columns], 0) * BLOCK
+
+    sure = (place[columns] >= 0) & (model.nodes.n_splits[inner] == 1) & (kinds != SplitKind.IS_MISSING)
+    sure &= fallbacks[inner] >= 0 if model.settings.uses_surrogates else False
+    hops[inner[sure], 2] = model.first_child[inner[sure]] + fallbacks[inner[sure]]
 
     cuts = (place[columns] >= 0) & (kinds <= SplitKind.BELOW)
     thresholds = model.splits.threshold[splits[cuts]]
     is_strict = kinds[cuts] == SplitKind.BELOW
-    bounds[inner[cuts]] = np.where(is_strict, np.nextafter(thresholds, -np.inf), thresholds)
+    with np.errstate(over="ignore"):  # Below the lowest float lies -inf, which is right.
+        bounds[inner[cuts]] = np.where(is_strict, np.nextafter(thresholds, -np.inf), thresholds)
     hops[inner[cuts], 1] = model.first_child[inner[cuts]]
 
     sizes = np.array([len(column.categories) - UNSEEN for column in model.schema.columns], np.int64)[columns]
@@ -53,7 +58,7 @@ def _lookup(model: Model, nodes: np.ndarray, sizes: np.ndarray, first: np.ndarra
     splits, children = model.first_split[nodes], model.first_child[nodes]
     unlisted = np.where(model.splits.kind[splits] == SplitKind.EQUALS, children + 1, nodes)
     lookup = np.concatenate([[0], np.repeat(unlisted, sizes)]).astype(np.int32)
-    lookup[first - 1] = lookup[first - 2] = nodes
+    lookup[first + UNSEEN] = nodes
     lengths = model.splits.n_routes[splits]
     owner = np.repeat(np.arange(len(nodes)), lengths)
     routes = np.arange(len(owner)) + (model.first_route[splits] - starts(lengths)[:-1])[owner]

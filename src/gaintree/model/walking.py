@@ -1,6 +1,5 @@
 """The kernel that sends rows down a fitted tree."""
 
-import math
 from enum import IntEnum
 
 from gaintree.compiling import Floats, Int32s, Ints, helper, kernel
@@ -41,6 +40,7 @@ LEAF, FOLLOWED, SURROGATE, LARGER_SIDE, SPREAD, STOPPED = map(int, Handling)
 ANSWERS, PROBABILITIES, END_NODES, VISITS = range(4)
 VISIT = 5
 """A visit's record: row, node, share, handling, surrogate."""
+HOP = 3
 BLOCK = 128
 """Rows that descend together, so that the processor overlaps their steps."""
 
@@ -55,11 +55,12 @@ class Walker(TreeState):
     tile: Floats
     """For each column that a shortcut reads, the block's cells."""
     hops: Int32s
-    """For each node: its column's place in the tile, and its first child (itself, if it has no shortcut)."""
+    """For each node: its column's place in the tile, its first child, and where a gap leads. A node that
+    leads to itself has no shortcut."""
     bounds: Floats
     """For each node: the greatest number of its first branch or, for categories, its place in `lookup`."""
     lookup: Int32s
-    """For each node on categories, the node that each code leads to, starting from UNSEEN and then a gap."""
+    """For each node on categories, the node that each code leads to, starting from UNSEEN."""
     has_lookups: bool
     is_leaf: Int32s
     values: Floats
@@ -147,30 +148,45 @@ def walk(s: Walker, row: int, node: int) -> int:
 
 
 @helper
-def descend_block(s: Walker, first_row: int, count: int) -> None:
-    """Move each row of a block down the shortcuts as far as they go, leaving its node in `places`."""
+def take_shortcuts(s: Walker, count: int) -> None:
+    """Move the first `count` rows in `moving` down as far as the shortcuts go."""
     tile, hops, bounds, lookup, places, moving = s.tile, s.hops, s.bounds, s.lookup, s.places, s.moving
-    for at in range(s.n_tiled):
-        load_cells(s, s.tiled_columns[at], first_row, count, tile, at * BLOCK)
-    for i in range(count):
-        places[i], moving[i] = 0, i
     has_lookups = s.has_lookups
     while count:
         still = 0
         for at in range(count):
             i = moving[at]
             node = places[i]
-            value, child, bound = tile[hops[2 * node] + i], hops[2 * node + 1], bounds[node]
+            value, child, bound = tile[hops[HOP * node] + i], hops[HOP * node + 1], bounds[node]
             ahead = child + (value > bound)
-            is_gap = math.isnan(value)
-            ahead = node if is_gap else ahead
             if has_lookups:
-                code = -1.0 if is_gap else value
-                entry = lookup[int(bound + code if child < 0 else 0.0)]
-                ahead = entry if child < 0 else ahead
+                is_named = -int((child < 0) & (value == value))
+                entry = bound + value
+                entry = entry if entry > 0.0 else 0.0
+                ahead ^= (ahead ^ lookup[int(entry if entry < 1e9 else 1e9) & is_named]) & is_named
+            ahead ^= (ahead ^ hops[HOP * node + 2]) & -int(value != value)
             places[i], moving[still] = ahead, i
             still += ahead != node
         count = still
+
+
+@helper
+def descend_block(s: Walker, first_row: int, count: int) -> None:
+    """Leave in `places` the node at which each row of a block ends, stops or must be divided."""
+    for at in range(s.n_tiled):
+        load_cells(s, s.tiled_columns[at], first_row, count, s.tile, at * BLOCK)
+    for i in range(count):
+        s.places[i], s.moving[i] = 0, i
+    n_moving = count
+    while n_moving:
+        take_shortcuts(s, n_moving)
+        n_moving = 0
+        for i in range(count):
+            node = s.places[i]
+            branch = STOP if s.is_leaf[node] else step(s, node, first_row + i)
+            if branch >= 0:
+                s.places[i], s.moving[n_moving] = int(s.nodes[node * NODE + FIRST_CHILD]) + branch, i
+                n_moving += 1
 
 
 @kernel("predicts")

@@ -5,14 +5,17 @@ import math
 from gaintree.compiling import helper, lowest_bit
 from gaintree.learning.impurity import SQUARED_ERROR
 from gaintree.learning.kernels.scoring import begin_search, improvement, is_allowed, offer, purity
-from gaintree.learning.kernels.sorting import sort_pairs
+from gaintree.learning.kernels.sorting import rank_keys
 from gaintree.learning.kernels.state import BY_MASK, BY_PREFIX, BY_VALUE, Grower
-from gaintree.model.records import EQUALS
+from gaintree.model.records import EQUALS, NODE, RISK
 
 MOST_FOR_ALL_SUBSETS = 16
 MOST_SHOWN_IN_FULL = 8
 """With two classes, sorting finds the best subset; a book lists them all, so with textbook on we do too."""
 _POWER_STEPS = 25
+_KEY_STEPS = 2.0**38
+_ROUNDER = 1.5 * 2**52
+"""Adding and then subtracting this rounds to a whole number."""
 
 
 @helper
@@ -71,35 +74,34 @@ def principal_keys(s: Grower, n_buckets: int) -> None:
 def rank_buckets(s: Grower, n_buckets: int) -> None:
     if s.n_classes > 2:
         principal_keys(s, n_buckets)
-    for bucket in range(n_buckets):
-        s.ranking[bucket] = bucket
-        if s.n_classes <= 2:
+    else:
+        # Keys are rounded, so that equal means keep the categories' order.
+        unit = math.sqrt(s.nodes[s.node * NODE + RISK] / s.weight) if s.impurity == SQUARED_ERROR else 1.0
+        scale = _KEY_STEPS / max(unit, 1e-150)
+        for bucket in range(n_buckets):
             at = (bucket + 1) * s.width + (s.impurity == SQUARED_ERROR)
-            s.keys[bucket] = s.sums[at] / s.masses[bucket + 1]
-    sort_pairs(s.keys, s.ranking, n_buckets)
+            s.keys[bucket] = s.sums[at] / s.masses[bucket + 1] * scale + _ROUNDER - _ROUNDER
+    rank_keys(s.keys, s.ranking, n_buckets, s.spare_floats, s.spare)
 
 
 @helper
-def next_by_size(mask: int, n_buckets: int) -> int:
-    """The subset after this one as a book lists them: by size, a split only once. 0 after the last."""
-    size = 0
-    for bucket in range(n_buckets):
-        size += (mask >> bucket) & 1
-    while True:
-        lowest = mask & -mask
-        mask = (((mask + lowest) ^ mask) >> 2) // lowest | (mask + lowest)
-        if mask >> n_buckets:
-            size += 1
-            return (1 << size) - 1 if 2 * size <= n_buckets else 0
-        if 2 * size < n_buckets or mask & 1:
-            return mask
+def next_in_book_order(mask: int, n_buckets: int) -> int:
+    """The subset after this one: by size, and then by first members."""
+    highest, n_at_end = n_buckets - 1, 0
+    while mask and (mask >> highest) & 1:
+        mask, highest, n_at_end = mask ^ (1 << highest), highest - 1, n_at_end + 1
+    if not mask:
+        return (2 << n_at_end) - 1
+    while not (mask >> highest) & 1:
+        highest -= 1
+    return (mask ^ (1 << highest)) | (((2 << n_at_end) - 1) << (highest + 1))
 
 
 @helper
 def try_all_subsets(s: Grower, n_buckets: int) -> None:
     mask, weight = 0, 0.0
     for step in range(1, 1 << (n_buckets - 1)):
-        wanted = next_by_size(mask, n_buckets) if s.textbook and step > 1 else step ^ (step >> 1)
+        wanted = next_in_book_order(mask, n_buckets) if s.textbook else step ^ (step >> 1)
         while mask != wanted:
             bucket = lowest_bit(mask ^ wanted)
             mask ^= 1 << bucket

@@ -31,7 +31,8 @@ from gaintree.learning.kernels.state import (
 )
 from gaintree.learning.kernels.summing import fill_bins, known_count, sum_bins, sum_list
 from gaintree.learning.kernels.thresholds import count_list_cuts, search_thresholds
-from gaintree.model.records import MULTIWAY, NODE, RISK
+from gaintree.model.cells import cell
+from gaintree.model.records import MULTIWAY, NODE, RISK, VALUE
 
 _LARGEST_LEAST_SIDE = 25.0
 _MEAN_GAIN_SLACK = 0.001
@@ -104,6 +105,16 @@ def score_number(s: Grower, column: int, n_sums: int) -> int:
 
 
 @helper
+def known_squares(s: Grower, column: int) -> float:
+    """The squared deviations from the node's mean of the rows that have a column."""
+    squares, mean = s.nodes[s.node * NODE + RISK], s.nodes[s.node * NODE + VALUE]
+    for place in range(s.count if s.has_gaps[column] else 0):
+        is_gap = math.isnan(cell(s, column, s.rows[s.start + place]))
+        squares -= is_gap * s.deviations[place] * (s.targets[s.start + place] - mean)
+    return squares
+
+
+@helper
 def score_column(s: Grower, column: int) -> None:
     """Fill the column's record in `found`. A binned column's histogram must be filled."""
     at, is_nominal, n_sums = column * FOUND, s.is_nominal[column] != 0, 0
@@ -143,7 +154,7 @@ def score_column(s: Grower, column: int) -> None:
     elif s.impurity == GINI:
         score = 1.0 - (s.known_purity + s.best) / s.known_weight
     elif s.impurity == SQUARED_ERROR:
-        score = s.nodes[s.node * NODE + RISK] - s.best
+        score = known_squares(s, column) - s.known_purity - s.best
     s.found[at + BOOK_SCORE] = max(score, 0.0)
     if standing == COMPARED and not (s.by_ratio or s.release8):
         s.floor = max(s.floor, s.best)

@@ -28,6 +28,7 @@ from gaintree.model.records import (
 
 LIST, COLLAPSE, RATE, LAY_OUT = range(4)
 _COLLAPSE_SLACK = 0.001
+_ROUNDING = 1e-12
 
 
 class Finisher(TreeState):
@@ -105,6 +106,7 @@ def rate(s: Finisher, node: int) -> None:
         if turn == 2 or saving <= s.nodes[child * NODE + COMPLEXITY]:
             break
         s.risks[child], s.sizes[child] = s.nodes[child * NODE + RISK], 0.0
+    saving = saving if saving > _ROUNDING * s.nodes[at + RISK] else 0.0
     s.nodes[at + COMPLEXITY] = saving
     if saving <= s.alpha:
         s.risks[node], s.sizes[node] = s.nodes[at + RISK], 0.0

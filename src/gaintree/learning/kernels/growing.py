@@ -144,7 +144,7 @@ def grow(s: Grower) -> int:
         return grow_jobs(s)
     if task == OPEN:
         reason = open_node(s)
-        if s.job[GAP_COUNT]:
+        if s.job[GAP_COUNT] and not reason:
             merge_lists(s)
         return reason
     if task == CHOOSE:

@@ -147,6 +147,7 @@ def sum_numbers(s: Grower) -> bool:
 def set_tolerances(s: Grower, risk: float) -> None:
     scale = risk if s.impurity == SQUARED_ERROR else s.weight
     s.tolerance, s.relative_tolerance, s.least_gain = 1e-12 * scale + 1e-300, 0.0, 0.0
+    s.slack = EPSILON if s.release8 else 1e-12 * s.weight
     if s.textbook:
         s.least_gain = -4.0 * s.tolerance
     elif s.release8:

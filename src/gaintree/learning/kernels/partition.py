@@ -1,6 +1,6 @@
 """Rearranging a node's stretch into its branches, keeping order, and making jobs of them."""
 
-from gaintree.compiling import Floats, helper
+from gaintree.compiling import Floats, count_bits, helper
 from gaintree.learning.impurity import SQUARED_ERROR
 from gaintree.learning.kernels.opening import copy_floats, copy_ints
 from gaintree.learning.kernels.state import (
@@ -20,6 +20,8 @@ from gaintree.learning.kernels.state import (
     Grower,
 )
 from gaintree.model.records import FIRST_CHILD, N_CHILDREN, NODE
+
+STRIP = 256
 
 
 @helper
@@ -55,38 +57,55 @@ def is_two_way(s: Grower) -> bool:
 
 @helper
 def plan_moves(s: Grower) -> None:
-    """For each place: the bits that differ in its new place, and below them the side if there are two."""
-    branches, moves = s.branches, s.moves
+    """Work out each row's place in its group.
+
+    With two groups that is a bit for each row and, above each 32 bits, how many were set before: small
+    enough to stay in the cache while the lists look it up at random.
+    """
+    branches, moves, count = s.branches, s.moves, s.count
     if is_two_way(s):
         ones = 0
-        for place in range(s.count):
-            side = int(branches[place])
-            moves[place] = ((place ^ (ones if side else place - ones)) << 1) | side
-            ones += side
+        for start in range(0, count, 32):
+            bits = 0
+            for bit in range(min(32, count - start)):
+                bits |= int(branches[start + bit]) << bit
+            s.sides[start >> 5] = (ones << 32) | bits
+            ones += count_bits(bits)
         return
     for group in range(s.n_branches + 2):
         s.cursors[group] = 0
-    for place in range(s.count):
-        moves[place] = (place ^ s.cursors[branches[place]]) << 1
+    for place in range(count):
+        moves[place] = s.cursors[branches[place]]
         s.cursors[branches[place]] += 1
 
 
 @helper
 def move_floats(s: Grower, values: Floats) -> None:
-    start = s.start
+    spare, branches, start, ones = s.spare_floats, s.branches, s.start, 0
+    if is_two_way(s):
+        for place in range(s.count):
+            values[start + place - ones] = spare[ones] = values[start + place]
+            ones += branches[place]
+        copy_floats(spare, 0, values, start + s.count - ones, ones)
+        return
     for place in range(s.count):
-        s.spare_floats[s.group_starts[s.branches[place]] + (place ^ (s.moves[place] >> 1))] = values[
-            start + place
-        ]
-    copy_floats(s.spare_floats, 0, values, start, s.count)
+        spare[s.group_starts[branches[place]] + s.moves[place]] = values[start + place]
+    copy_floats(spare, 0, values, start, s.count)
 
 
 @helper
 def move_rows(s: Grower) -> None:
-    start = s.start
-    for place in range(s.count):
-        s.spare[s.group_starts[s.branches[place]] + (place ^ (s.moves[place] >> 1))] = s.rows[start + place]
-    copy_ints(s.spare, 0, s.rows, start, s.count)
+    rows, spare, branches, start, count, ones = s.rows, s.spare, s.branches, s.start, s.count, 0
+    if is_two_way(s):
+        # Each row is written to both sides and one advances, so there is no jump to mispredict.
+        for place in range(count):
+            rows[start + place - ones] = spare[ones] = rows[start + place]
+            ones += branches[place]
+        copy_ints(spare, 0, rows, start + count - ones, ones)
+    else:
+        for place in range(count):
+            spare[s.group_starts[branches[place]] + s.moves[place]] = rows[start + place]
+        copy_ints(spare, 0, rows, start, count)
     if not s.plain:
         move_floats(s, s.weights)
     if s.impurity == SQUARED_ERROR:
@@ -94,26 +113,44 @@ def move_rows(s: Grower) -> None:
 
 
 @helper
+def part_list(s: Grower, base: int) -> None:
+    """Split a list in two. Looking up, renumbering and moving are separate loops, so the middle one can run
+    on vectors. Between the last two, an entry bound for the second side is complemented."""
+    lists, spare, sides, strip, end = s.lists, s.spare, s.sides, s.strip, base + s.count
+    label_bits, low, ones = s.label_bits, (1 << s.rank_shift) - 1, 0
+    for start in range(base, end, STRIP):
+        size = min(STRIP, end - start)
+        for i in range(size):
+            strip[i] = sides[(lists[start + i] & low) >> (label_bits + 5)]
+        for i in range(size):
+            entry, word = lists[start + i], strip[i]
+            place = (entry & low) >> label_bits
+            ones_before = (word >> 32) + count_bits(word & ((1 << (place & 31)) - 1))
+            if_second = -((word >> (place & 31)) & 1)
+            others_before = ones_before + ((place - 2 * ones_before) & if_second)
+            strip[i] = (entry - (others_before << label_bits)) ^ if_second
+        for i in range(size):
+            entry = strip[i]
+            lists[start + i - ones], spare[ones] = entry, entry
+            ones -= entry >> 63
+    for i in range(ones):
+        lists[end - ones + i] = ~spare[i]
+
+
+@helper
 def move_lists(s: Grower) -> None:
-    lists, spare, moves, cursors, count = s.lists, s.spare, s.moves, s.cursors, s.count
+    lists, spare, cursors, count = s.lists, s.spare, s.cursors, s.count
     label_bits, low = s.label_bits, (1 << s.rank_shift) - 1
     for column in range(s.first_list, s.last_list):
         base = column * s.capacity + s.start
         if is_two_way(s):
-            # Each entry is written to both sides and one advances, so there is no jump to mispredict.
-            ones = 0
-            for at in range(base, base + count):
-                move = int(moves[(lists[at] & low) >> label_bits])
-                entry = lists[at] ^ ((move >> 1) << label_bits)
-                lists[at - ones], spare[ones] = entry, entry
-                ones += move & 1
-            copy_ints(spare, 0, lists, base + count - ones, ones)
+            part_list(s, base)
             continue
         copy_ints(s.group_starts, 0, cursors, 0, s.n_branches + 2)
         for at in range(base, base + count):
             place = (lists[at] & low) >> label_bits
             group = s.branches[place]
-            spare[cursors[group]] = lists[at] ^ ((int(moves[place]) >> 1) << label_bits)
+            spare[cursors[group]] = lists[at] - ((place - s.moves[place]) << label_bits)
             cursors[group] += 1
         copy_ints(spare, 0, lists, base, count)
 

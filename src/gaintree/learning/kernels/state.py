@@ -138,6 +138,7 @@ class Grower(ClassTally):
     branches: Int32s
     """By place. Rows with a gap take `n_branches`, and those of a negligible branch the number after."""
     moves: Int32s
+    sides: Ints
     group_sizes: Ints
     group_starts: Ints
     group_weights: Floats
@@ -168,6 +169,7 @@ class Grower(ClassTally):
     spare: Ints
     spare_floats: Floats
     cursors: Ints
+    strip: Ints
     # The search in that column.
     floor: float
     """A gain that another column has reached, if the rest need not be known."""

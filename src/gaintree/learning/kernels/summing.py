@@ -1,6 +1,6 @@
 """From a column at a node to its table of `sums`: one row for each value, or each block of a list.
 
-With `by_branch`, a sum holds the weights of the split's two branches and of the unplaced rows, for surrogates.
+For surrogates (`by_branch`), a sum holds the weights of the split's two branches and of the unplaced rows.
 """
 
 import math

@@ -1,0 +1,183 @@
+"""Growing a tree and then pruning it as the settings say, wherever the columns are."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gaintree.errors import GaintreeError
+from gaintree.learning.complexity import (
+    cut_at,
+    subtrees,
+    weakest_link_steps,
+    weakest_link_strengths,
+    with_complexities,
+)
+from gaintree.learning.cross_validation import ErrorTally, chosen_row
+from gaintree.learning.finishing import Draft, with_seen_thresholds
+from gaintree.learning.folds import held_out_weights
+from gaintree.learning.pessimistic import prune_pessimistically
+from gaintree.learning.scores import Tally
+from gaintree.learning.steps import PruningStep, ValidationStep, WeakestLinkStep, moved
+from gaintree.learning.team import Planting, Team
+from gaintree.learning.trunk import Trunk
+from gaintree.learning.validation import prune_by_validation, row_weights, validation_loss
+from gaintree.model.cutting import renumber
+from gaintree.model.model import Model, Reason
+from gaintree.settings import GROWTH_CP, Settings
+from gaintree.table.table import Table
+
+GROWING = "Growing the tree"
+
+
+@dataclass
+class Notebook:
+    """Where the steps of pruning are written for the working. With one, nodes keep their first numbers."""
+
+    n_shown: int
+    given_tests: list[int]
+    """The numbers of the nodes whose splits the user gave."""
+    grown: Model | None = None
+    collapsed: tuple[int, ...] = ()
+    pruning: tuple[PruningStep, ...] = ()
+
+
+def check_validation(settings: Settings, is_given: bool) -> None:
+    if settings.prune in ("pre", "post") and not is_given:
+        raise GaintreeError(f"{settings.prune}-pruning tests each split on a table. Give one as validation.")
+    if is_given and (settings.prune not in ("pre", "post", "cost_complexity") or settings.cp is not None):
+        raise GaintreeError(
+            "Nothing here uses the validation table. Set prune to pre, post or cost_complexity."
+        )
+
+
+class Pipeline:
+    """Learns from samples of one table, whose columns a team holds."""
+
+    def __init__(
+        self, team: Team, table: Table, validation: Table | None, folds: Any, n_threads: int
+    ) -> None:
+        self.team, self.table, self.settings = team, table, team.settings
+        self.validation, self.folds, self.n_threads = validation, folds, n_threads
+        self.notebook: Notebook | None = None
+        settings = team.settings
+        self.by_complexity = settings.prune in ("cv", "cost_complexity")
+        self.cp = GROWTH_CP if settings.prune == "cv" and not settings.textbook else settings.cp or 0.0
+        # Beside a given cp, folds choose nothing, but they fill in the complexity table.
+        self.cross_validates = settings.prune == "cv" or (settings.cp is not None and folds is not None)
+
+    def model(self, sample: np.ndarray | None = None, is_last: bool = True, activity: str = GROWING) -> Model:
+        """`sample` says which rows to learn from. After the last model, the team's columns are spent."""
+        model = self.run(Trunk(self.team, self.planting(sample, is_last, activity)))
+        return model if model.nodes.number[-1] == model.n_nodes else renumber(model)
+
+    def planting(
+        self, sample: np.ndarray | None = None, is_last: bool = True, activity: str = GROWING
+    ) -> Planting:
+        is_plain = sample is None and self.table.weights is None
+        weight = float(self.table.n_rows if is_plain else self._weights(sample).sum())
+        alpha = (
+            self.cp * self._root_risk(sample)
+            if self.by_complexity and self.settings.uses_surrogates
+            else -1.0
+        )
+        return Planting(sample, weight, activity, alpha, is_last=is_last and not self.cross_validates)
+
+    def run(self, trunk: Trunk) -> Model:
+        draft, sample, notebook = self._draft(trunk), trunk.planting.sample, self.notebook
+        if notebook:
+            notebook.grown = self._with_final_thresholds(draft.model(), sample)
+            draft.keeps_numbers = True
+        if self.settings.is_release8:
+            draft.collapse()
+            if notebook:
+                nodes = draft.model().nodes
+                notebook.collapsed = tuple((nodes.number[nodes.reason == Reason.COLLAPSED] - 1).tolist())
+        if self.by_complexity:
+            return self._choose_subtree(self._rated(draft, trunk.planting, self.cp), trunk.planting)
+        if self.settings.prune == "pessimistic":
+            rows = self._rows(sample)
+            weights = 1.0 if self.table.weights is None else self.table.weights[rows]
+            steps = prune_pessimistically(draft, self.table, rows, weights, notebook is not None)
+            if notebook:
+                notebook.pruning = steps
+        model = self._with_final_thresholds(draft.model(), sample)
+        if self.validation is None:
+            return model
+        tried, model, trials = prune_by_validation(model, self.validation)
+        if notebook:
+            notebook.grown = tried if self.settings.prune == "pre" else notebook.grown
+            notebook.pruning = _by_first_numbers(trials, tried)
+        return model
+
+    def _draft(self, trunk: Trunk) -> Draft:
+        return Draft(trunk.grow(), self.table.schema, self.settings, self.team.compiled)
+
+    def _rows(self, sample: np.ndarray | None) -> np.ndarray:
+        return np.arange(self.table.n_rows) if sample is None else np.flatnonzero(sample)
+
+    def _weights(self, sample: np.ndarray | None) -> np.ndarray:
+        return row_weights(self.table) if sample is None else row_weights(self.table) * sample
+
+    def _root_risk(self, sample: np.ndarray | None) -> float:
+        rows, costs = self._rows(sample), self.settings.costs
+        tally = Tally.of_rows(self.table, rows, row_weights(self.table)[rows])
+        if self.table.schema.is_regression:
+            return tally.squared_error
+        return float((np.array(tally.counts) @ costs).min() if costs else tally.weight - max(tally.counts))
+
+    def _with_final_thresholds(self, model: Model, sample: np.ndarray | None) -> Model:
+        if not self.settings.is_release8:
+            return model
+        given_tests = self.notebook.given_tests if self.notebook else []
+        return with_seen_thresholds(model, self.table, sample, given_tests, self.n_threads)
+
+    def _rated(self, draft: Draft, planting: Planting, cp: float) -> Model:
+        if self.settings.uses_surrogates:
+            draft.rate(planting.alpha)
+        model = self._with_final_thresholds(draft.model(), planting.sample)
+        strengths = model.nodes.complexity if self.settings.uses_surrogates else weakest_link_strengths(model)
+        return with_complexities(model, strengths, cp)
+
+    def _choose_subtree(self, model: Model, planting: Planting) -> Model:
+        table, losses = model.complexity_table, None
+        cp = table[-1].cp
+        if self.cross_validates and len(table) > 1:
+            model = self._cross_validated(model, planting)
+            cp = chosen_row(model).cp if self.settings.prune == "cv" else cp
+        elif self.validation is not None:
+            losses = [validation_loss(subtree, self.validation) for _, subtree in subtrees(model)]
+            cp = table[int(np.argmax(np.array(losses) <= min(losses) * (1 + 1e-12)))].cp
+        chosen = cut_at(cut_at(model, table[-1].cp), cp, Reason.PRUNED)
+        if self.notebook:
+            steps = weakest_link_steps(model, chosen, losses, self.notebook.n_shown)
+            self.notebook.pruning = _by_first_numbers(steps, model)
+        return chosen
+
+    def _cross_validated(self, model: Model, planting: Planting) -> Model:
+        table, tally, weights = self.table, ErrorTally(model), self._weights(planting.sample)
+        for number, held in enumerate(held_out_weights(table, weights, self.folds, self.settings.seed), 1):
+            kept = weights - held
+            weight = float(kept.sum())
+            fold = Planting(
+                kept > 0 if table.weights is None else kept,
+                weight,
+                f"{planting.activity}: cross-validation, fold {number}",
+                planting.alpha * weight / planting.weight,
+                spares_surrogates=True,
+                is_last=False,
+            )
+            draft = self._draft(Trunk(self.team, fold))
+            if self.settings.is_release8:
+                draft.collapse()
+            tally.add_fold(self._rated(draft, fold, 0.0), draft.fallbacks, table, held)
+        return tally.validated()
+
+
+def _by_first_numbers(
+    steps: Iterable[ValidationStep | WeakestLinkStep], model: Model
+) -> tuple[PruningStep, ...]:
+    """Steps that name positions in a model, as positions in the tree that was grown."""
+    positions = (model.nodes.number - 1).tolist()
+    return tuple(moved(step, positions) for step in steps)
