@@ -26,7 +26,13 @@ x = x.assign(**{name: x[name].factorize()[0] for name in x.select_dtypes(exclude
 print(export_text(DecisionTreeClassifier(max_depth=8).fit(x, table.iloc[:, -1]), feature_names=list(x)))
 """
 Call = Callable[[], object]
-Contest = tuple[Call, dict[str, Callable[[], Call]]]
+
+
+class Contest(NamedTuple):
+    ours: Call
+    peers: dict[str, Callable[[], Call]]
+    table_bytes: int = 0
+    """Given for a fit, whose memory is measured."""
 
 
 class Job(NamedTuple):
@@ -58,12 +64,13 @@ def grow(table, depth, tools=None, entropy=False, weighted=False) -> Contest:
     options = UNPRUNED | {"max_depth": depth, "task": _task(frame), "criterion": "gain" if entropy else None}
     ours = frame if weights is None else frame.assign(weight=weights)
     fit = partial(gaintree.fit, ours, target="y", weight="weight" if weighted else None, **options)
-    return fit, _rivals(tools, frame, depth, entropy, weights)
+    return Contest(fit, _rivals(tools, frame, depth, entropy, weights), 8 * ours.size)
 
 
 def pruned(table, algorithm, tools) -> Contest:
     frame = table()
-    return partial(gaintree.fit, frame, algorithm=algorithm, task=_task(frame)), _rivals(tools, frame)
+    fit = partial(gaintree.fit, frame, algorithm=algorithm, task=_task(frame))
+    return Contest(fit, _rivals(tools, frame), 8 * frame.size)
 
 
 def _both_fitted(table, depth):
@@ -74,11 +81,20 @@ def _both_fitted(table, depth):
 
 
 def predict(table, depth, method="predict", n_rows=None) -> Contest:
-    frame, tree, theirs = _both_fitted(table, depth)
-    rows, coded = frame.drop(columns="y")[:n_rows], as_codes(frame)[:n_rows]
-    return partial(getattr(tree, method), rows), {
-        "scikit-learn": lambda: partial(getattr(theirs(), method), coded)
-    }
+    """Both start from the same frame, so scikit-learn's time includes turning any text into its codes."""
+    frame, tree, fitted = _both_fitted(table, depth)
+    rows = frame.drop(columns="y")[:n_rows]
+    kinds = as_codes(frame, "category").select_dtypes("category").dtypes
+
+    def theirs():
+        answer = getattr(fitted(), method)
+        if kinds.empty:
+            return partial(answer, rows)
+        return lambda: answer(
+            rows.assign(**{name: rows[name].astype(kind).cat.codes for name, kind in kinds.items()})
+        )
+
+    return Contest(partial(getattr(tree, method), rows), {"scikit-learn": theirs})
 
 
 def estimator(table, method, n_rows=None) -> Contest:
@@ -90,7 +106,7 @@ def estimator(table, method, n_rows=None) -> Contest:
         return partial(model.fit, x, y) if method == "fit" else partial(model.fit(x, y).predict, x[:n_rows])
 
     ours = call(gaintree.CARTClassifier(max_depth=8, **settings))
-    return ours, {"scikit-learn": lambda: call(peers.sklearn_tree(frame, 8))}
+    return Contest(ours, {"scikit-learn": lambda: call(peers.sklearn_tree(frame, 8))})
 
 
 def evaluate(table) -> Contest:
@@ -100,20 +116,21 @@ def evaluate(table) -> Contest:
     theirs = partial(
         cross_validate, peers.sklearn_tree(frame, 8), as_codes(frame), frame["y"], cv=10, n_jobs=-1
     )
-    return partial(gaintree.evaluate, frame, max_depth=8, **UNPRUNED), {"scikit-learn": lambda: theirs}
+    return Contest(
+        partial(gaintree.evaluate, frame, max_depth=8, **UNPRUNED), {"scikit-learn": lambda: theirs}
+    )
 
 
 def rules(table) -> Contest:
     from sklearn.tree import export_text
 
-    _, tree, theirs = _both_fitted(table, None)
-    return lambda: tree.rules().text("en"), {
-        "scikit-learn": lambda: partial(export_text, theirs(), max_depth=999)
-    }
+    _, tree, fitted = _both_fitted(table, None)
+    theirs = {"scikit-learn": lambda: partial(export_text, fitted(), max_depth=999)}
+    return Contest(lambda: tree.rules().text("en"), theirs)
 
 
 def save_and_load(table) -> Contest:
-    _, tree, theirs = _both_fitted(table, None)
+    _, tree, fitted = _both_fitted(table, None)
     path = Path(peers.SCRATCH.name) / "model.json"
 
     def ours():
@@ -124,7 +141,7 @@ def save_and_load(table) -> Contest:
         path.write_bytes(pickle.dumps(model))
         pickle.loads(path.read_bytes())
 
-    return ours, {"scikit-learn (pickle)": lambda: partial(pickled, theirs())}
+    return Contest(ours, {"scikit-learn (pickle)": lambda: partial(pickled, fitted())})
 
 
 def command(table) -> Contest:
@@ -136,7 +153,7 @@ def command(table) -> Contest:
         options = (f"--{name.replace('_', '-')}={value}" for name, value in UNPRUNED.items())
         arguments = ["fit", "--max-depth=8", *options]
     script = partial(output_of, sys.executable, "-c", _SCRIPT, path, skipped)
-    return partial(output_of, COMMAND, *arguments, path), {"pandas and scikit-learn": lambda: script}
+    return Contest(partial(output_of, COMMAND, *arguments, path), {"pandas and scikit-learn": lambda: script})
 
 
 def _job(name, contest, *arguments, target=3, **options):
