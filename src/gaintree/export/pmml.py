@@ -37,7 +37,7 @@ def to_pmml(model: Model) -> str:
         parts.append(element("RegressionTable", mean, intercept=0))
         body = block("RegressionModel", parts, functionName=function)
     else:
-        parts.append(_Nodes(model, tests).root(Layout(forks, _NESTING).choices(), descent))
+        parts.append(_Nodes(model, tests, descent).root(Layout(forks, _NESTING).choices()))
         body = block("TreeModel", parts, functionName=function, missingValueStrategy="none")
 
     header = element(
@@ -94,14 +94,15 @@ def _outputs(schema: Schema, descent: Descent | None) -> list[str]:
 class _Nodes:
     """Where a row can end, a node's id is its number in the tree. JPMML wants the others to have ids too."""
 
-    def __init__(self, model: Model, tests: Tests) -> None:
-        self._model, self._tests = model, tests
+    def __init__(self, model: Model, tests: Tests, descent: Descent | None) -> None:
+        self._model, self._tests, self._descent = model, tests, descent
         self._labels = plain_categories(model.schema.target)
 
-    def root(self, choices: list[Choice], descent: Descent | None) -> str:
+    def root(self, choices: list[Choice]) -> str:
         if len(choices) == 1:
             return self._node(choices[0])
-        return self._node(Choice((), 0, inner=choices), self._spread_nodes(descent) if descent else [])
+        spread = self._spread_nodes(self._descent) if self._descent else []
+        return self._node(Choice((), 0, inner=choices), spread)
 
     def _spread_nodes(self, descent: Descent) -> list[str]:
         """They take every row that has been spread, before the tree proper."""
@@ -117,10 +118,12 @@ class _Nodes:
         model, node = self._model, choice.node
         parts = [compound("and", list(map(self._tests.predicate, choice.guards)) or [TRUE])]
         weight, value = model.nodes.weight[node].item(), model.nodes.value[node].item()
-        # A class that is left out would have no probability, not one of 0.
+        # Where the probabilities are read from a node, a class left out would have none, rather than 0.
+        needs_zeros = not choice.inner and self._descent is None
         parts += [
             element("ScoreDistribution", value=label, recordCount=count, probability=count / weight)
             for label, count in zip(self._labels, model.class_counts(node).tolist(), strict=True)
+            if count or needs_zeros
         ]
         parts += [*first_children, *(self._node(inner) for inner in choice.inner if not inner.is_spread)]
         score = self._labels[int(value)] if self._labels else value

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from xml.sax.saxutils import quoteattr
 
 from gaintree.errors import GaintreeError
@@ -19,9 +20,18 @@ _FRAGILE = re.compile(r'^$|["\\<>&]|[^\S ]|^ | $|  ')
 
 def element(tag: str, /, *children: str, **attributes: Value | None) -> str:
     head = tag + "".join(
-        f" {name}={quoteattr(word(value))}" for name, value in attributes.items() if value is not None
+        [f" {name}={_quoted(value)}" for name, value in attributes.items() if value is not None]
     )
     return f"<{head}>{''.join(children)}</{tag}>" if children else f"<{head}/>"
+
+
+def _quoted(value: Value) -> str:
+    return _quoted_text(value) if isinstance(value, str) else f'"{word(value)}"'
+
+
+@lru_cache(4096)
+def _quoted_text(text: str) -> str:
+    return quoteattr(word(text))
 
 
 def block(tag: str, /, children: Sequence[str], **attributes: Value | None) -> str:
