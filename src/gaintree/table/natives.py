@@ -126,6 +126,8 @@ def _from_arrow(column: Any) -> Cells:
         return _from_objects(column.to_pylist())
     coded = column.dictionary_encode()
     if isinstance(coded, pa.ChunkedArray):
+        if not coded.num_chunks:
+            return _from_objects([])
         coded = coded.chunk(0) if coded.num_chunks == 1 else coded.combine_chunks()
     indices = coded.indices.cast(pa.int32()) if types.is_dictionary(kind) else coded.indices
     codes = (indices.fill_null(MISSING) if indices.null_count else indices).to_numpy()

@@ -218,8 +218,15 @@ def _regular_frame(block: bytes, delimiter: str, layout: Layout, is_last: bool) 
     if any(frame.to_series(position).null_count() < frame.height for position in unnamed):
         return None
     ends_in_footer = is_last and is_footer([cell or "" for cell in frame.row(-1)], width, follows_gap=False)
-    name = layout.header[layout.positions[-1]]
-    return None if ends_in_footer or (name and last.str.ends_with(name).any()) else frame
+    return None if ends_in_footer or _may_repeat_header(frame, layout) else frame
+
+
+def _may_repeat_header(frame: Any, layout: Layout) -> bool:
+    """Both ends of a row are tried, as a class often has its column's name: spam and not spam."""
+    first, last = layout.positions[0], layout.positions[-1]
+    starts = frame.to_series(first).filter(frame.to_series(last).str.ends_with(layout.header[last]))
+    word = layout.header[first].partition(" ")[0]
+    return bool(layout.header[last]) and starts.fill_null("").str.contains(word, literal=True).any()
 
 
 def _has_lone_returns(block: bytes) -> bool:
