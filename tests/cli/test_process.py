@@ -101,6 +101,25 @@ def test_a_closed_pipe_is_quiet(large, command):
     assert process.returncode in (0, 141)
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_gets_one_line():
+    with open("/dev/full", "wb") as full:
+        result = subprocess.run(
+            [*GAINTREE, "fit", TENNIS],
+            stdout=full,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": ""},
+        )
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+    assert b"No space left" in result.stderr
+
+
+@posix_only
+def test_closed_streams_are_empty():
+    result = run_process("fit", "-", preexec_fn=lambda: os.closerange(0, 2))
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+
+
 @posix_only
 def test_ctrl_c_stops_a_fit_and_leaves_the_old_model(large, tmp_path):
     table, model = tmp_path / "table.csv", tmp_path / "model.json"

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -60,9 +61,8 @@ def run(arguments: Sequence[str]) -> int:
     except (GaintreeError, click.ClickException) as error:
         return _fail(str(error))
     except OSError as error:
-        return _fail(
-            f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
-        )
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}. Put that right, and run the command again.")
     except MemoryError:
         return _fail("Out of memory. Use fewer rows or columns, or fit with --cluster.")
     except click.Abort:
@@ -70,11 +70,18 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     console.spell_out_unencodable()
     status = run(sys.argv[1:])
     if status in (INTERRUPTED, PIPE_CLOSED):
         # A normal exit would wait for threads in compiled code, and flush into the closed pipe.
         os._exit(status)
+    if status:
+        # If the disk is full, Python's own last flush would report it again.
+        with suppress(OSError):
+            sys.stdout.close()
     sys.exit(status)
 
 
