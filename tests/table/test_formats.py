@@ -225,3 +225,9 @@ def test_a_small_table_from_a_pipe_imports_no_frame_library():
         subprocess.run([sys.executable, "-c", script], input=data, capture_output=True).stdout.strip()
         == b"10 []"
     )
+
+
+def test_a_large_file_tells_a_repeated_header_from_a_class_of_the_same_name():
+    part = "first name,spam\n" + "a,spam\nb,not spam\n" * 60_000
+    table = read_text(part * 2)
+    assert (table.n_rows, table.schema.columns[0].categories) == (240_000, ("a", "b"))
