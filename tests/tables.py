@@ -16,7 +16,9 @@ def read_text(text, **options):
 
 def one_column(cells, name="a"):
     """A table whose second column holds these cells."""
-    return f"k\t{name}\tclass\n" + "".join(f"{'pq'[i % 2]}\t{cell}\t{'yn'[i % 2]}\n" for i, cell in enumerate(cells))
+    return f"k\t{name}\tclass\n" + "".join(
+        f"{'pq'[i % 2]}\t{cell}\t{'yn'[i % 2]}\n" for i, cell in enumerate(cells)
+    )
 
 
 def values(column, array):

@@ -22,9 +22,7 @@ try:
     from sklearn.utils import Tags, assert_all_finite, check_array, column_or_1d
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
-    raise ImportError(
-        "The estimators need scikit-learn 1.6 or later: pip install 'gaintree[sklearn]'"
-    ) from error
+    raise ImportError("The estimators need scikit-learn 1.6 or later: pip install -U scikit-learn") from error
 
 _FEW_ROWS = 1000
 
