@@ -13,14 +13,13 @@ from gaintree.model.cutting import cut, renumber
 from gaintree.model.model import ComplexityRow, Model, Reason
 from gaintree.settings import checked_option
 
-_SAME = 1e-11
-"""Complexities this close, relatively, are equal but for rounding."""
+_SAME, _NOTHING = 1e-11, 1e-14
 
 
 def with_complexities(model: Model, strengths: np.ndarray, cp: float) -> Model:
     """Give a model each node's complexity (here in units of risk), and its table of subtrees down to `cp`."""
     root_risk, is_inner = float(model.nodes.risk[0]) or 1.0, model.nodes.n_children > 0
-    model = replace(model, nodes=model.nodes._replace(complexity=strengths * is_inner / root_risk))
+    model = replace(model, nodes=model.nodes._replace(complexity=_merged(strengths * is_inner / root_risk)))
     kept = np.flatnonzero(is_inner & ~_is_cut(model, cp))
     if not len(kept):
         root = float(model.nodes.complexity[0]) if is_inner[0] else cp
@@ -56,11 +55,7 @@ def weakest_link_strengths(model: Model) -> np.ndarray:
         groups[node] = heap
     for start, end in zip(model.levels[1:], model.levels[2:], strict=False):
         strengths[start:end] = np.minimum(strengths[start:end], strengths[model.parents[start:end]])
-    values, position = np.unique(
-        np.where(strengths > _SAME * 1e-3 * model.nodes.risk[0], strengths, 0), return_inverse=True
-    )
-    is_new = np.diff(values, prepend=-1.0) > _SAME * values
-    return values[is_new][np.cumsum(is_new) - 1][position]
+    return strengths
 
 
 def cut_at(model: Model, cp: float, reason: Reason = Reason.COMPLEXITY) -> Model:
@@ -134,6 +129,13 @@ def weakest_link_steps(
             stands.sum() == np.count_nonzero(chosen.nodes.n_children),
         )
         reached = level
+
+
+def _merged(complexities: np.ndarray) -> np.ndarray:
+    """With those that differ only by rounding made equal."""
+    values, position = np.unique(np.where(complexities > _NOTHING, complexities, 0.0), return_inverse=True)
+    is_new = np.diff(values, prepend=-1.0) > _SAME * values
+    return values[is_new][np.cumsum(is_new) - 1][position]
 
 
 def _is_cut(model: Model, cp: float) -> np.ndarray:

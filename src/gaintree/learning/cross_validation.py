@@ -1,5 +1,6 @@
 """The cross-validated error of each subtree in a complexity table."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -7,10 +8,10 @@ import numpy as np
 from gaintree.learning.validation import losses
 from gaintree.model.cells import only_columns
 from gaintree.model.model import ComplexityRow, Model
-from gaintree.model.predicting import visits
+from gaintree.model.predicting import end_nodes, visits
 from gaintree.table.table import Table
 
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 20_000
 
 
 class ErrorTally:
@@ -25,26 +26,27 @@ class ErrorTally:
         """Losses are counted in the root's mean loss, so that their squares stay in range."""
         self.changes = np.zeros((2, len(cps) + 1))
 
-    def add_fold(self, fold: Model, fallbacks: np.ndarray, table: Table, held: np.ndarray) -> None:
+    def add_fold(self, fold: Model, table: Table, held: np.ndarray) -> None:
         """Count the losses of a fold's tree on the rows that it held out, which have these weights."""
-        assert table.target is not None
-        strengths = fold.nodes.complexity * fold.nodes.risk[0]
         bars = self.typical * (fold.nodes.weight[0] / self.model.nodes.weight[0])
-        # A row goes on from a node in the subtrees before this one.
-        stops_from = np.searchsorted(bars, strengths * (1 - 1e-14))
+        # A row goes on from a node only in the subtrees before this one.
+        stops_from = np.searchsorted(bars, fold.nodes.complexity * fold.nodes.risk[0] * (1 - 1e-14))
         reached_until = np.concatenate([[len(bars)], stops_from[fold.parents[1:]]])
-        used, all_rows = set(fold.splits.column.tolist()), np.flatnonzero(held)
-        for start in range(0, len(all_rows), _ROWS_AT_ONCE):
-            rows = all_rows[start : start + _ROWS_AT_ONCE]
-            held_out = Table(table.schema, tuple(only_columns(table, used, rows)), len(rows))
-            path = visits(fold, held_out, fallbacks)
-            answers = fold.nodes.value if fold.schema.is_regression else fold.nodes.value.astype(np.int64)
-            loss = losses(fold.schema, fold.settings.costs, table.target[rows][path.row], answers[path.node])
-            first = np.where(path.ends_here, 0, stops_from[path.node])
-            for changes, power in zip(self.changes, (1, 2), strict=True):
-                amounts = held[rows][path.row] * path.share * (loss / self.unit) ** power
-                changes += np.bincount(first, amounts, len(changes))
-                changes -= np.bincount(reached_until[path.node], amounts, len(changes))
+        answers = fold.nodes.value if fold.schema.is_regression else fold.nodes.value.astype(np.int64)
+        for nodes, targets, weights in _endings(fold, table, held):
+            first = np.zeros(len(nodes), np.int64)
+            while len(nodes):
+                loss = losses(fold.schema, fold.settings.costs, targets, answers[nodes]) / self.unit
+                for changes, amounts in zip(self.changes, (weights * loss, weights * loss**2), strict=True):
+                    changes += np.bincount(first, amounts, len(changes))
+                    changes -= np.bincount(reached_until[nodes], amounts, len(changes))
+                below_root = nodes > 0
+                nodes, targets, weights = (
+                    fold.parents[nodes[below_root]],
+                    targets[below_root],
+                    weights[below_root],
+                )
+                first = stops_from[nodes]
 
     def validated(self) -> Model:
         """The model, with the errors in its table."""
@@ -59,6 +61,26 @@ class ErrorTally:
         )
         table = tuple(row._replace(cv_error=error, cv_std=deviation) for row, error, deviation in errors)
         return replace(self.model, complexity_table=table)
+
+
+def _endings(fold: Model, table: Table, held: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+    """In batches: the nodes at which held-out rows (or their parts) end, their targets and their weights."""
+    assert table.target is not None
+    used, all_rows = set(fold.splits.column.tolist()), np.flatnonzero(held)
+    n_classes = len(table.schema.target.categories)
+    for rows in np.array_split(all_rows, 1 + len(all_rows) // _ROWS_AT_ONCE):
+        held_out = Table(table.schema, tuple(only_columns(table, used, rows)), len(rows))
+        if fold.settings.uses_surrogates:
+            nodes, weights = end_nodes(fold, held_out, 1), held[rows]
+        else:
+            path = visits(fold, held_out)
+            rows, nodes = rows[path.row[path.ends_here]], path.node[path.ends_here]
+            weights = held[rows] * path.share[path.ends_here]
+        if n_classes:
+            pairs, pair_of_row = np.unique(nodes * n_classes + table.target[rows], return_inverse=True)
+            yield *np.divmod(pairs, n_classes), np.bincount(pair_of_row, weights)
+        else:
+            yield nodes, table.target[rows], weights
 
 
 def chosen_row(model: Model) -> ComplexityRow:

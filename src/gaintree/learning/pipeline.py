@@ -25,6 +25,7 @@ from gaintree.learning.trunk import Trunk
 from gaintree.learning.validation import prune_by_validation, row_weights, validation_loss
 from gaintree.model.cutting import renumber
 from gaintree.model.model import Model, Reason
+from gaintree.model.predicting import set_fallbacks
 from gaintree.settings import GROWTH_CP, Settings
 from gaintree.table.table import Table
 
@@ -171,7 +172,9 @@ class Pipeline:
             draft = self._draft(Trunk(self.team, fold))
             if self.settings.is_release8:
                 draft.collapse()
-            tally.add_fold(self._rated(draft, fold, 0.0), draft.fallbacks, table, held)
+            fold_model = self._rated(draft, fold, 0.0)
+            set_fallbacks(fold_model, draft.fallbacks)
+            tally.add_fold(fold_model, table, held)
         return tally.validated()
 
 

@@ -5,6 +5,7 @@ and leaves it the rest to finish.
 """
 
 from collections.abc import Collection
+from functools import partial
 
 import numpy as np
 
@@ -131,14 +132,14 @@ class Shard:
 
     def steers(self, count: int, weight: float, depth: int) -> bool:
         is_large = count * len(self.features) >= _CELLS_WORTH_SHARING
-        return is_large and weight * self.n_threads > 1.2 * self.planting.weight
+        return is_large and weight * self.n_threads > 1.5 * self.planting.weight
 
     def score(self, nodes: list[int]) -> list[Opened]:
         results = []
         for node in nodes:
             is_leaf = self.take_up(node)
             if not is_leaf:
-                self._by_columns(growing.SCORE_COLUMNS, self.lead)
+                self._by_columns(growing.SCORE_COLUMNS)
                 self.is_scored = True
             results.append(self.opened(is_leaf))
         return results
@@ -174,7 +175,7 @@ class Shard:
         for division in divisions:
             self._weigh(division)
             s.column, s.n_splits, s.n_routes = self._column_of(division.feature), 0, 0
-            self._by_columns(growing.SCORE_SURROGATES, s)
+            self._by_columns(growing.SCORE_SURROGATES)
             unplaced, surrogates = np.flatnonzero(division.branches == UNPLACED), []
             for s.n_splits in range(1, 1 + self.run(growing.ADD_SURROGATES)):
                 if len(unplaced):
@@ -269,25 +270,31 @@ class Shard:
         s.cursors = self.scratch[0]["cursors"]
         s.make_room("jobs", n_branches)
 
-    def _by_columns(self, task: int, s: Grower) -> None:
-        """Do a task at the node in hand, each thread on its own columns."""
+    def _parts(self, s: Grower) -> list[Grower]:
+        """The node in hand for each thread, with its share of the columns. The first has the fewest lists."""
         n_parts = self.n_threads if s.count * s.n_columns >= _CELLS_FOR_A_THREAD else 1
         shares = zip(
             self.scratch, ranges(s.n_lists, n_parts), ranges(s.n_binned, n_parts)[::-1], strict=False
         )
-        parts = [
-            s.fork(
-                **scratch, first_list=lists[0], last_list=lists[1], first_binned=bins[0], last_binned=bins[1]
-            )
-            for scratch, lists, bins in shares
+        return [
+            s.fork(**scratch, first_list=first, last_list=last, first_binned=bins[0], last_binned=bins[1])
+            for scratch, (first, last), bins in shares
         ]
-        side_by_side(lambda part: self.run(task, part), parts)
+
+    def _by_columns(self, task: int) -> None:
+        side_by_side(partial(self.run, task), self._parts(self.lead))
 
     def _move(self, s: Grower) -> None:
         self.run(growing.PLAN, s)
-        if s.n_lists and s.job[DEPTH] + 1 < s.max_depth:
-            self._by_columns(growing.MOVE_LISTS, s)
-        self.run(growing.MOVE_ROWS, s)
+        parts = self._parts(s) if s.n_lists and s.job[DEPTH] + 1 < s.max_depth else []
+
+        def move(thread: int) -> None:
+            if thread == 0:
+                self.run(growing.MOVE_ROWS, s)
+            if parts:
+                self.run(growing.MOVE_LISTS, parts[thread])
+
+        side_by_side(move, range(max(len(parts), 1)))
 
     def _copy_lists(self, lists: np.ndarray) -> np.ndarray:
         copy = self.spare_lists = np.empty_like(lists) if self.spare_lists is None else self.spare_lists

@@ -7,6 +7,7 @@ import numpy as np
 from gaintree import progress
 from gaintree.learning.features import as_column_splits, many_valued, precedence
 from gaintree.learning.kernels.growing import CHOOSE, grow
+from gaintree.learning.kernels.sorting import rounded_key
 from gaintree.learning.kernels.state import BOOK_SCORE, FOUND, GAIN, ONE_VALUE, STANDING, UNPLACED, Grower
 from gaintree.learning.subtrees import joined
 from gaintree.learning.team import Choice, Division, Opened, Placing, Planting, Team
@@ -122,7 +123,7 @@ class Trunk:
 
     def _best(self, surrogates: list[Placing]) -> list[Placing]:
         surrogates = sorted(
-            surrogates, key=lambda s: (-s.record[AGREEMENT], self.turns[int(s.record[COLUMN])])
+            surrogates, key=lambda s: (-rounded_key(s.record[AGREEMENT]), self.turns[int(s.record[COLUMN])])
         )
         return surrogates[: self.team.settings.surrogates]
 

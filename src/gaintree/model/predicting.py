@@ -57,12 +57,14 @@ def end_nodes(model: Model, table: Table, n_jobs: int | None = None) -> np.ndarr
     return _send(model, table, n_jobs, walking.END_NODES, "ends", np.empty(table.n_rows, np.int64))
 
 
-def visits(model: Model, table: Table, fallbacks: np.ndarray | None = None) -> Visits:
-    """`fallbacks`, if given, is each node's branch for a row that no surrogate can place."""
+def set_fallbacks(model: Model, fallbacks: np.ndarray) -> None:
+    """From now on, send a row that no surrogate can place down this branch of each node."""
+    route = _routes[model] = _Route(model)
+    route.walker.nodes[:, FALLBACK] = fallbacks
+
+
+def visits(model: Model, table: Table) -> Visits:
     walker = _with_scratch(model, _route_of(model).over(table), wanted=walking.VISITS, end_row=table.n_rows)
-    if fallbacks is not None:
-        walker.nodes = walker.nodes.copy()
-        walker.nodes[:, FALLBACK] = fallbacks
     walker.visits = np.empty((0, walking.VISIT))
     compiled = send_rows.pays_to_compile(table.n_rows)
     while walker.row < walker.end_row:

@@ -5,7 +5,7 @@ import math
 from gaintree.compiling import helper, lowest_bit
 from gaintree.learning.impurity import SQUARED_ERROR
 from gaintree.learning.kernels.scoring import begin_search, improvement, is_allowed, offer, purity
-from gaintree.learning.kernels.sorting import rank_keys
+from gaintree.learning.kernels.sorting import rank_keys, rounded_key
 from gaintree.learning.kernels.state import BY_MASK, BY_PREFIX, BY_VALUE, Grower
 from gaintree.model.records import EQUALS, NODE, RISK
 
@@ -13,9 +13,6 @@ MOST_FOR_ALL_SUBSETS = 16
 MOST_SHOWN_IN_FULL = 8
 """With two classes, sorting finds the best subset; a book lists them all, so with textbook on we do too."""
 _POWER_STEPS = 25
-_KEY_STEPS = 2.0**38
-_ROUNDER = 1.5 * 2**52
-"""Adding and then subtracting this rounds to a whole number."""
 
 
 @helper
@@ -75,12 +72,10 @@ def rank_buckets(s: Grower, n_buckets: int) -> None:
     if s.n_classes > 2:
         principal_keys(s, n_buckets)
     else:
-        # Keys are rounded, so that equal means keep the categories' order.
         unit = math.sqrt(s.nodes[s.node * NODE + RISK] / s.weight) if s.impurity == SQUARED_ERROR else 1.0
-        scale = _KEY_STEPS / max(unit, 1e-150)
         for bucket in range(n_buckets):
             at = (bucket + 1) * s.width + (s.impurity == SQUARED_ERROR)
-            s.keys[bucket] = s.sums[at] / s.masses[bucket + 1] * scale + _ROUNDER - _ROUNDER
+            s.keys[bucket] = rounded_key(s.sums[at] / s.masses[bucket + 1] / max(unit, 1e-150))
     rank_keys(s.keys, s.ranking, n_buckets, s.spare_floats, s.spare)
 
 

@@ -3,6 +3,13 @@
 from gaintree.compiling import Floats, Ints, helper
 
 _SHORT = 24
+_ROUNDER = 1.5 * 2**14
+
+
+@helper
+def rounded_key(value: float) -> float:
+    """A number near 1 to some 11 places, so that keys which differ only by rounding are tied."""
+    return value + _ROUNDER - _ROUNDER
 
 
 @helper

@@ -3,6 +3,7 @@
 from gaintree.compiling import helper
 from gaintree.learning.impurity import SQUARED_ERROR
 from gaintree.learning.kernels.describing import add_split
+from gaintree.learning.kernels.sorting import rounded_key
 from gaintree.learning.kernels.state import CODE_LIMIT, FOUND, GAIN, KEY, METHOD, UNPLACED, Grower
 from gaintree.learning.kernels.summing import fill_bins, known_count, place_of, sum_bins, sum_list
 from gaintree.model.cells import cell
@@ -135,17 +136,17 @@ def add_surrogates(s: Grower) -> int:
     """Append the best of the surrogates in `found`, and return how many."""
     placed, larger = s.group_weights[0] + s.group_weights[1], max(s.group_weights[0], s.group_weights[1])
     for n_added in range(s.max_surrogates):
-        best, agreement = -1, 0.0
+        best, highest = -1, 0.0
         for rank in range(s.n_columns):
             column = s.order[rank]
             is_usable = (
                 s.found[column * FOUND + KEY] >= 0.0 and column != s.column and s.stands_in[column] != 0
             )
-            if is_usable and s.found[column * FOUND + GAIN] > agreement:
-                best, agreement = column, s.found[column * FOUND + GAIN]
+            if is_usable and rounded_key(s.found[column * FOUND + GAIN] / placed) > highest:
+                best, highest = column, rounded_key(s.found[column * FOUND + GAIN] / placed)
         if best < 0:
             return n_added
-        at = s.n_splits * SPLIT
+        at, agreement = s.n_splits * SPLIT, s.found[best * FOUND + GAIN]
         add_split(s, best, SUBSET)
         s.splits[at + REVERSE], s.splits[at + AGREEMENT] = s.found[best * FOUND + METHOD], agreement / placed
         s.splits[at + ADJUSTED] = (agreement - larger) / (placed - larger)
