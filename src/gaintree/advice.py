@@ -85,6 +85,8 @@ def gap_notes(table: Table, settings: Settings) -> list[Advice]:
         return []
     rows = _sample(table)
     gaps = {at: is_gap for at in range(len(table.columns)) if (is_gap := _gaps(table, at, rows)) is not None}
+    if not gaps:
+        return []
     weights = np.ones(len(rows)) if table.weights is None else table.weights[rows]
     # Whole weights are counts of rows; others add no evidence.
     n_rows = weights.sum() if (weights == np.floor(weights)).all() else len(rows)
@@ -110,7 +112,8 @@ def _gaps(table: Table, at: int, rows: np.ndarray) -> np.ndarray | None:
     column, is_category = table.columns[at], table.schema.columns[at].kind == "category"
     if not is_category and column.dtype.kind != "f":
         return None
-    is_gap = column[rows] < 0 if is_category else np.isnan(column[rows])
+    cells = column if len(rows) == len(column) else column[rows]
+    is_gap = cells < 0 if is_category else np.isnan(cells)
     return is_gap if 0 < np.count_nonzero(is_gap) < len(rows) else None
 
 

@@ -17,6 +17,7 @@ from gaintree.table.schema import Schema
 from gaintree.table.table import Table
 
 _FOR_THE_READER = {*ReadOptions.__annotations__, "labels", "weights"}
+_OF_EVERY_TABLE = ("weight", "encoding", "delimiter", "header", "decimal", "date_order")
 _BESIDE_THE_SETTINGS = ("validation", "folds", "n_jobs")
 
 
@@ -55,9 +56,13 @@ class Request:
             learning = learning | {"cuts": cuts}
         settings, validation = resolve(table.schema, **learning), None
         if self.validation is not None:
-            weight = self.reading.get("weight")
-            validation = read_by_schema(self.validation, table.schema, with_target=True, weight=weight)
+            validation = self.read_beside(self.validation, table.schema)
         return Problem(table, settings, validation, self._folds_of(table), self.n_jobs)
+
+    def read_beside(self, data: Any, schema: Schema) -> Table:
+        """A table to validate or test on, which is taken to be saved as the training table is."""
+        alike = {name: self.reading.get(name) for name in _OF_EVERY_TABLE}
+        return read_by_schema(data, schema, with_target=True, n_threads=self.n_threads, **alike)
 
     def _folds_of(self, table: Table) -> int | np.ndarray | None:
         folds, kept = self.folds, table.source_rows

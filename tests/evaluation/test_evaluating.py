@@ -175,3 +175,10 @@ def test_refusals(tmp_path):
     assert "Choose from" in refusal("evaluate", TENNIS, "-a", "id3,c6")
     assert "One row" in refusal("evaluate", "-", stdin="x,y\na,p\n")
     assert "folds" in refusal("evaluate", TENNIS, "--folds", 1)
+
+
+def test_tables_to_validate_and_test_on_are_read_as_the_training_table_is(tmp_path):
+    path = tmp_path / "sales.csv"
+    path.write_bytes(("город;цена;да\n" + "Омск;1.200;да\nТула;1.500;нет\n" * 4).encode("cp1251"))
+    options = {"encoding": "cp1251", "decimal": "point", "validation": path}
+    assert evaluate(path, test=path, **options).results[0].accuracy == 1

@@ -1,11 +1,13 @@
 """However a table was saved or pasted, it is read as the clean file is."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
 import subprocess
 import sys
+import zipfile
 from datetime import date, datetime
 
 import openpyxl
@@ -231,3 +233,17 @@ def test_a_large_file_tells_a_repeated_header_from_a_class_of_the_same_name():
     part = "first name,spam\n" + "a,spam\nb,not spam\n" * 60_000
     table = read_text(part * 2)
     assert (table.n_rows, table.schema.columns[0].categories) == (240_000, ("a", "b"))
+
+
+def test_a_table_may_be_zipped_or_in_bzip2(tmp_path):
+    text, path = "a,y\n1,p\n2,q\n2,p\n", tmp_path / "table"
+    expected = {"a": [1, 2, 2], "y": ["p", "q", "p"]}
+    path.write_bytes(bz2.compress(text.encode()))
+    assert contents(read_table(path)) == expected
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("data/table.csv", text)
+        archive.writestr("__MACOSX/data/._table.csv", "resource fork")
+    assert contents(read_table(path)) == expected
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("other.csv", text)
+    assert "archive of 2 files" in refusal_of(read_table, path)

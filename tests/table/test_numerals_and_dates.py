@@ -5,7 +5,9 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tables import contents, one_column, read_text, refusal_of
 
+import gaintree
 from gaintree.table.dates import DAY, fitting_orders, parse_date
 from gaintree.table.numerals import parse_number
 
@@ -29,7 +31,7 @@ def test_spellings_of_numbers(cell, value):
     "cell",
     ["", "-", "$", "$$$", "K", "0-10", ">60", "1,2", "1,2345", "0,123", "1.2.3", "1_000", "0x10", "nan",
     "10²",
-     "①", "٣", "2-", "3+", "--5", "(-5)", "$5€", "1e999", "1,234 567", "12:30", "9" * 400],
+     "①", "٣", "2-", "3+", "--5", "(-5)", "$5€", "1e999", "1,234 567", "12:61", "9" * 400],
 )  # fmt: skip
 def test_what_is_no_number(cell):
     assert parse_number(cell) is None
@@ -103,3 +105,32 @@ def test_a_date_counts_from_1970():
 )
 def test_the_order_of_day_and_month(cells, orders):
     assert fitting_orders(cells) == orders
+
+
+def test_times_of_day_split_in_order_and_print_as_times():
+    times = ["08:30", "9:15", "11:05 AM", "1:40 pm", "17:00", "23:59"]
+    text = "start,late\n" + "".join(f"{time},{'no' if at < 3 else 'yes'}\n" for at, time in enumerate(times))
+    assert contents(read_text(text))["start"] == [30600, 33300, 39900, 49200, 61200, 86340]
+    tree = gaintree.fit(text, algorithm="cart", textbook=True)
+    assert "12:22:30" in tree.rules().text()
+    assert tree.predict({"start": ["12:00", "12:30:05"]}).tolist() == ["no", "yes"]
+    assert "no time of day" in refusal_of(tree.predict, "start\n8\n9\n")
+    assert "no number" in refusal_of(gaintree.fit("a,y\n1,p\n5,q\n", textbook=True).predict, "a\n08:30\n")
+
+
+@pytest.mark.parametrize("cells", [["16:10", "4:3", "16:10", "21:9"], ["23:10", "1:02:03", "23:10", "22:00"]])
+def test_ratios_and_lengths_of_time_are_no_times_of_day(cells):
+    assert contents(read_text(one_column(cells)))["a"] == cells
+
+
+def test_a_bare_number_among_times_is_refused():
+    assert "'9', among times" in refusal_of(read_text, one_column(["08:30", "9", "10:00", "11:15", "12:00"]))
+
+
+def test_a_percentage_that_lost_its_sign_is_refused():
+    assert "'20', among percentages" in refusal_of(read_text, one_column(["50%", "20", "12%", "7%"]))
+    assert contents(read_text(one_column(["50%", "0", "0.2", "7%"])))["a"] == [0.5, 0, 0.2, 0.07]
+
+
+def test_the_zero_date_of_a_database_is_a_gap():
+    assert contents(read_text(one_column(["1970-01-02", "0000-00-00", "1970-01-03"])))["a"] == [1, None, 2]

@@ -5,9 +5,11 @@ import io
 import pickle
 import random
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 
 import numpy as np
 import pandas as pd
+import polars  # noqa: F401  (Modest files go to Polars only if it is loaded.)
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,6 +20,11 @@ from gaintree.table import text_columns, text_files
 from gaintree.table.parts import plan_parts, read_part
 from gaintree.table.reading import batches_by_schema, read_by_schema, read_table
 
+
+def moment(draw):
+    return datetime(1960, 1, 1) + timedelta(seconds=draw.randrange(3 * 10**9))
+
+
 KINDS = {
     "real": lambda draw, row: repr(draw.gauss(0, 100)),
     "comma": lambda draw, row: f"{draw.gauss(0, 100):.2f}".replace(".", ","),
@@ -27,6 +34,15 @@ KINDS = {
     "bit": lambda draw, row: draw.choice("01"),
     "word": lambda draw, row: draw.choice(["Yes", "yes", "No", "a, b", "NA"]),
     "name": lambda draw, row: f"n{row}",
+    "dollars": lambda draw, row: f"{draw.choice(['', '-'])}${draw.expovariate(1e-4):,.2f}",
+    "euros": lambda draw, row: f"{draw.gauss(0, 9000):_.1f} €".replace(".", ",").replace("_", "."),
+    "percent": lambda draw, row: f"{draw.gauss(0, 100):.2f}%",
+    "scaled": lambda draw, row: f"{draw.randrange(9000)}K",
+    "gappy": lambda draw, row: draw.choice(["NA", "1", "2.5", "3"]),
+    "iso": lambda draw, row: moment(draw).isoformat() + "Z",
+    "american": lambda draw, row: f"{moment(draw):%m/%d/%Y %I:%M %p}",
+    "european": lambda draw, row: f"{moment(draw):%d/%m/%Y %H:%M}",
+    "clock": lambda draw, row: f"{moment(draw):%H:%M}",
     "day": lambda draw, row: f"{draw.randrange(1, 14)}/{draw.randrange(1, 13)}/2024",
 }
 ODD_CELLS = [
@@ -47,6 +63,8 @@ ODD_CELLS = [
     "a\nb",
     '"',
     "1e3",
+    *("$5", "5 €", "$1,20.00", "$007", "9007199254740993", "1.200", "08:30", "+4", "-0", "1_0"),
+    *("1/2/24 10:00", "02/30/2024 10:00", "2024-01-31", "2024-01-31T25:00:00Z", "31/01/2024 10:00"),
 ]
 
 
@@ -56,6 +74,7 @@ def tiny_blocks(size, wide=50):
         patch.setattr(text_files, "BLOCK_BYTES", size)
         patch.setattr(text_files, "SMALL_BYTES", 400)
         patch.setattr(text_columns, "WIDE", wide)
+        patch.setattr(text_columns, "_ROWS_WORTH_BULK", 200)
         yield
 
 
@@ -170,3 +189,22 @@ def test_a_long_file_is_streamed_in_order(encoding, tmp_path):
     assert np.concatenate([table.columns[0] for _, table in batches]).tolist() == list(range(1000))
     assert [list(row) for sheet, _ in batches for row in sheet.frame().rows()] == rows[1:]
     assert batches[-1][0].origin.row(batches[-1][1].n_rows - 1).startswith("row 1001 ")
+
+
+@pytest.mark.parametrize(
+    ("cells", "other", "complaint"),
+    [
+        ("${:,.2f}", "€{:,.2f}", "its numbers are in $"),
+        ("{}", "2024-01-31 10:00:00.{:06}", "which is no number"),
+        ("2024-01-31 10:00:00.{:06}", "{}", "which is no date"),
+    ],
+)
+def test_cells_converted_in_bulk_are_checked_against_the_schema(cells, other, complaint):
+    def text(form):
+        return as_csv([["a", "y"], *([form.format(997 * row + 5), "pq"[row % 2]] for row in range(300))])
+
+    schema = read_text(text(cells)).schema
+    with tiny_blocks(100_000):
+        message = refusal_of(read_by_schema, text(other), schema)
+    assert complaint in message
+    assert "row 2 " in message

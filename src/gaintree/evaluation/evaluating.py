@@ -25,8 +25,6 @@ from gaintree.table.options import FileOptions
 from gaintree.table.reading import read_by_schema
 from gaintree.tree import Tree, load
 
-_ALSO_OF_THE_TEST_TABLE = ("weight", "encoding", "delimiter", "header")
-
 
 def evaluate(
     data: Any,
@@ -67,8 +65,7 @@ def evaluate(
         trial = Trial(problem, fold_of_row=folds)
         method = Method("folds", table.n_rows, n_folds=len(np.unique(folds)))
     else:
-        alike: Any = {name: options.get(name) for name in _ALSO_OF_THE_TEST_TABLE}
-        held_out = read_by_schema(test, table.schema, with_target=True, **alike)
+        held_out = Request(options).read_beside(test, table.schema)
         trial = Trial(problem, test=held_out)
         method = Method("test", held_out.n_rows, n_training=table.n_rows)
     results = []

@@ -10,7 +10,7 @@ from gaintree.model.wording import word_value
 from gaintree.pictures.colours import ACCENT, FAINT, LINE, MUTED, PAPER
 from gaintree.pictures.svg import Shape, element, flow, label, stack, stroke
 from gaintree.pictures.tallies import SMALL
-from gaintree.table.schema import Column
+from gaintree.table.schema import CLOCK, Column
 
 _TICK = 10.5
 _MICROSECONDS = {"second": 1e6, "day": 86400e6}
@@ -39,9 +39,11 @@ class Axis:
 
     @classmethod
     def of_column(cls, column: Column, values: np.ndarray) -> "Axis":
-        if column.kind == "number":
+        if column.kind == "number" and column.unit != CLOCK:
             return cls.of_numbers(values)
         unit = 1.0
+        if column.unit == CLOCK:
+            unit = 3600.0 if np.ptp(values) > 2 * 3600 else 60.0
         if column.kind == "datetime":
             unit = _MICROSECONDS["day" if np.ptp(values) > 3 * _MICROSECONDS["day"] else "second"]
         axis = cls.of_numbers(values / unit, least_step=1.0)

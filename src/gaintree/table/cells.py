@@ -7,7 +7,7 @@ from typing import Any, overload
 import numpy as np
 
 from gaintree.table.dates import DAY
-from gaintree.table.schema import MISSING, Kind, Mark
+from gaintree.table.schema import MISSING, DateOrder, Kind, Mark
 from gaintree.table.words import as_text, clean
 
 _DENSE_RANGE = 1 << 16
@@ -66,26 +66,31 @@ class Typed:
 
 @dataclass(slots=True)
 class Bulk:
-    """A long column of text, most of which is plain numbers, too varied to be worth listing."""
+    """A long column of text, most of which is numbers or moments in one spelling, which is not kept."""
 
     array: np.ndarray
-    """NaN wherever the cell is not a plain number."""
+    """NaN wherever the cell is empty, or among the others."""
     others: Listed | None
     """The remaining cells, if there are any."""
     mark: Mark | None
     """The decimal mark, which the sample proves; None if the array has only whole numbers."""
     sample: list[str]
+    is_spelled: bool = False
+    """Whether the cells have more than the array shows: a unit, a scale, groups or the form of a date."""
+    kind: Kind = "number"
+    order: DateOrder | None = None
+    """Of day and month, which the sample proves."""
 
     def take(self, rows: np.ndarray) -> "Bulk":
         kept = self.array[rows]
         sample = [
             as_text(value).replace(".", self.mark or ".") for value in kept[:32].tolist() if value == value
         ]
-        return Bulk(kept, self.others and self.others.take(rows), self.mark, sample)
+        others = self.others and self.others.take(rows)
+        return replace(self, array=kept, others=others, sample=self.sample if self.is_spelled else sample)
 
     def text(self, row: int) -> str:
-        value = self.array[row].item()
-        return as_text(value) if value == value else self.others.text(row) if self.others else ""
+        return Typed(self.array, self.kind).text(row) or (self.others.text(row) if self.others else "")
 
 
 Cells = Listed | Typed | Bulk

@@ -12,7 +12,7 @@ from gaintree.table.cells import Bulk, Cells, Listed, Typed
 from gaintree.table.dates import DAY, fitting_orders, needs_order, parse_date
 from gaintree.table.numerals import OTHER_MARK, has_two_readings, only_mark, parse_number
 from gaintree.table.options import Options
-from gaintree.table.schema import MISSING, UNSEEN, Column, DateOrder, Mark, Value
+from gaintree.table.schema import CLOCK, MISSING, UNSEEN, Column, DateOrder, Mark, Value
 from gaintree.table.sheet import Origin
 from gaintree.table.words import DASHES, as_text, clean, folded_form, is_gap, shown
 
@@ -65,12 +65,22 @@ def marker_numbers(markers: Iterable[str]) -> list[float]:
 
 
 def _encode_bulk(cells: Bulk, column: Column, origin: Origin, options: Options) -> np.ndarray:
+    options = replace(
+        options, decimal=cells.mark or options.decimal, date_order=options.date_order or cells.order
+    )
+    if cells.is_spelled or column.kind != "number" or column.unit == CLOCK:
+        # The sample speaks for the array: if the column would refuse its unit or its kind, say so.
+        cell = cells.sample[0]
+        try:
+            _reader_of(column)([cell], column, origin, options)
+        except _BadCell as error:
+            own = Column(column.name, cells.kind, decimal=cells.mark or ".", date_order=cells.order)
+            row = int(np.argmax(cells.array == parse_cell(own, cell)))
+            raise cell_error(origin.row(row), column.name, *error.args) from None
     array = _typed_array(cells.array, column)
     if cells.others is None:
         return array
-    others = _encode_listed(
-        cells.others, column, origin, replace(options, decimal=cells.mark or options.decimal)
-    )
+    others = _encode_listed(cells.others, column, origin, options)
     return np.where(cells.others.codes == MISSING, array, others)
 
 
@@ -85,13 +95,15 @@ def _encode_listed(cells: Listed, column: Column, origin: Origin, options: Optio
             return cells.codes
         return np.array([*codes, MISSING], np.int32).take(cells.codes)
     try:
-        read = _read_numbers if column.kind == "number" else _read_dates
-        return np.array([*read(cells.values, column, origin, options), math.nan], np.float64).take(
-            cells.codes
-        )
+        numbers = _reader_of(column)(cells.values, column, origin, options)
+        return np.array([*numbers, math.nan], np.float64).take(cells.codes)
     except _BadCell as error:
         value, complaint = error.args
         raise cell_error(origin.row(cells.first_row(value)), column.name, value, complaint) from None
+
+
+def _reader_of(column: Column) -> Callable[[list[Any], Column, Origin, Options], list[float]]:
+    return _read_numbers if column.kind == "number" else _read_dates
 
 
 def cell_error(row: str, name: str, value: Any, complaint: str) -> GaintreeError:
@@ -191,10 +203,11 @@ def _read_number(value: Any, column: Column, mark: Mark) -> float:
         if column.missing is not None and cell in column.missing:
             return math.nan
         numeral = parse_number(cell, mark)
-        if numeral is None:
+        if numeral is None or (numeral.unit == CLOCK) != (column.unit == CLOCK):
             if is_gap(cell, column.missing, among_numbers=True):
                 return math.nan
-            raise _BadCell(value, "which is no number. Correct it, or list it under --missing.")
+            wanted = "time of day" if column.unit == CLOCK else "number"
+            raise _BadCell(value, f"which is no {wanted}. Correct it, or list it under --missing.")
         if numeral.unit and column.unit and numeral.unit != column.unit:
             raise _BadCell(value, f"but its numbers are in {column.unit}. Convert it.")
         value = numeral.value
@@ -233,10 +246,10 @@ def parse_cell(column: Column, text: Any) -> float:
     if column.kind == "category":
         return _exact_codes(column)[text] if text in _exact_codes(column) else _loose_code(text, column, True)
     try:
-        read = _read_numbers if column.kind == "number" else _read_dates
-        return float(read([text], column, Origin(), Options())[0])
+        return float(_reader_of(column)([text], column, Origin(), Options())[0])
     except _BadCell:
         holds, example = ("numbers", "8.5") if column.kind == "number" else ("dates", "2024-01-31")
+        holds, example = ("times of day", "08:30") if column.unit == CLOCK else (holds, example)
         raise GaintreeError(
             f"{shown(column.name)} holds {holds}, and '{shown(text)}' is not one. Write it like {example}."
         ) from None

@@ -110,6 +110,17 @@ def _time_of_day(text: str) -> int:
     return ((hour * 60 + minute) * 60 + seconds) * 1_000_000 + int(fields["fraction"][:6].ljust(6, "0"))
 
 
+def clock_seconds(cell: str) -> float | None:
+    """The seconds since midnight, if the cell is a time of day with no date or zone."""
+    if len(cell) > 24 or not re.fullmatch(r"(?:[上下]午 ?)?\d\d?:[\d:.]+(?: ?[ap]\.?m\.?)?", cell, _FLAGS):
+        return None
+    try:
+        count = DAY if cell in ("24:00", "24:00:00") else _time_of_day(cell)
+    except ValueError:
+        return None
+    return count / 1e6 if count % 1_000_000 else count // 1_000_000
+
+
 def needs_order(cell: str) -> bool:
     """Whether a cell is laid out as 01/02/2024 is, with nothing to say which number is the day."""
     return not _ISO.fullmatch(cell) and "first" in (_fields(_day_and_time(cell)[0]) or ())

@@ -6,7 +6,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import islice, pairwise
+
+import numpy as np
 
 from gaintree.errors import GaintreeError
 from gaintree.table.options import MAX_CELL_LENGTH
@@ -32,6 +35,20 @@ _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 
 def is_character(delimiter: str) -> bool:
     return len(delimiter) == 1 and delimiter != SPACES
+
+
+def count_byte(text: bytes, character: bytes, end: int | None = None) -> int:
+    """Several times as fast as `bytes.count`, where the character is common."""
+    if character not in text:
+        return 0
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8)[:end] == ord(character)))
+
+
+def loose_rows(lines: list[str], delimiter: str) -> Iterator[list[str]]:
+    """Lines from anywhere in a table, each cut by itself, less any that is no whole row."""
+    for line in lines:
+        with suppress(csv.Error):
+            yield from csv.reader([line], delimiter=delimiter, strict=True)
 
 
 def choose_delimiter(text: str, expected: Collection[str]) -> str:

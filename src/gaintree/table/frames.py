@@ -1,7 +1,7 @@
 """Tables in memory as sheets: frames, arrays, dicts of columns, one row, or a list of rows."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -21,8 +21,7 @@ def frame_sheet(data: Any) -> Sheet:
     if library == "numpy":
         return _from_array(data)
     if library == "pandas" and hasattr(data, "columns"):
-        labels = data.columns.tolist()
-        return _named(labels, len(data), lambda position: data[labels[position]])
+        return _named(data.columns.tolist(), len(data), partial(_pandas_column, data))
     if library == "pandas" and hasattr(data, "to_dict"):
         return _from_mapping(data.to_dict())  # A row, as frame.iloc[0] gives it.
     if library == "polars" and hasattr(data, "collect"):
@@ -45,6 +44,17 @@ def frame_sheet(data: Any) -> Sheet:
     )
 
 
+def _pandas_column(frame: Any, position: int) -> Any:
+    """Making a Series takes longer than reading a short column, so pandas' own shortcut is tried first."""
+    if hasattr(type(frame), "_get_column_array"):
+        array = frame._get_column_array(position)
+        if type(array) is np.ndarray:
+            return array
+        if type(array).__name__ == "ArrowStringArray":
+            return array.__arrow_array__()
+    return frame.iloc[:, position]
+
+
 def _named(labels: Sequence[Any], n_rows: int, fetch: Any) -> Sheet:
     names = list(map(str, labels))
     check_names(names, "the table")
@@ -64,7 +74,7 @@ def as_column(values: Any, name: str) -> Any:
     if len(shape := getattr(values, "shape", (0,))) > 1:
         if shape[1:] != (1,):
             raise GaintreeError(f"{shown(name)} has the shape {shape}. Give one value for each row.")
-        return frame_sheet(values).fetch(0)
+        return values.iloc[:, 0] if hasattr(values, "iloc") else frame_sheet(values).fetch(0)
     return values if library_of(values) or isinstance(values, list) else list(values)
 
 

@@ -20,7 +20,7 @@ from gaintree.table.numerals import (
     parse_number,
 )
 from gaintree.table.options import Options
-from gaintree.table.schema import MISSING, Column, DateOrder, Mark
+from gaintree.table.schema import CLOCK, MISSING, Column, DateOrder, Mark
 from gaintree.table.summary import ColumnSummary
 from gaintree.table.words import (
     MISSING_AMONG_NUMBERS,
@@ -29,6 +29,7 @@ from gaintree.table.words import (
     clean,
     is_gap,
     shown,
+    without,
 )
 
 _PROBE = 200
@@ -101,7 +102,9 @@ def read_quantities(name: str, summary: ColumnSummary, context: Context, is_forc
         if not summary.unlisted:
             raise
         reading = None
-    if summary.unlisted and (reading is None or reading.column.kind != "number" or summary.is_large):
+    if summary.unlisted and (
+        reading is None or summary.unlisted != {reading.column.kind} or summary.is_large
+    ):
         raise ListNeeded
     return reading
 
@@ -188,6 +191,8 @@ def _read_numbers(name: str, cells: dict[str, int], context: Context, is_forced:
         return None
     if words and not is_forced and all(cell[:-1].isdigit() and cell[-1].isupper() for cell in cells):
         return None  # Beside 1A, 2B is a seat and not two billion.
+    if times := [cell for cell, numeral in numerals.items() if numeral and numeral.unit == CLOCK]:
+        return _read_times(name, cells, times, is_forced, words)
     if not _settle_words(cells, words, "numbers", is_forced):
         return None
     if not context.options.decimal and (mark := _choose_mark(cells, other_way, context)) == ",":
@@ -197,11 +202,40 @@ def _read_numbers(name: str, cells: dict[str, int], context: Context, is_forced:
     if len(units) > 1:
         first, second = list(units.values())[-2:]
         raise Ambiguous(first, f"but also '{shown(second)}'. Use one unit, or list it under --categorical.")
+    _check_percentages(read)
     large = {cell: numeral.value for cell, numeral in read.items() if abs(numeral.value) >= EXACT_WHOLE}
     column = Column(name, "number", missing=tuple(words) or None, decimal=mark, unit=next(iter(units), ""))
     column = replace(column, is_grouped=mark == "." and any("," in cell for cell in read))
     notes = _spelling_notes(name, read, mark) + _check_large(name, large, is_forced)
     return Reading(column, notes, {numeral.value for numeral in read.values()})
+
+
+def _check_percentages(numerals: dict[str, Numeral]) -> None:
+    """Among 12% and 35%, a bare 20 has probably lost its sign, and would be read as 2000%."""
+    if shares := [abs(numeral.value) for cell, numeral in numerals.items() if cell.endswith(("%", "％"))]:
+        greatest = max(1, *shares)
+        for cell, numeral in numerals.items():
+            if numeral.is_plain and abs(numeral.value) > greatest:
+                raise Ambiguous(cell, "among percentages. Add the %, or list it under --missing.")
+
+
+def _read_times(
+    name: str, cells: dict[str, int], times: list[str], is_forced: bool, words: list[str]
+) -> Reading | None:
+    """A column with times of day in it. `words` are its cells that are neither times nor numbers."""
+    others = without(cells, times)
+    if len(others) > len(times) and not is_forced:
+        _settle_words(cells, times + words, "numbers", is_forced)
+        return None
+    if is_forced and len(others) > len(words):
+        raise Ambiguous(times[0], "among numbers. Write every cell as a time, or every cell as a number.")
+    # Beside 25:10, 1:02:03 or 4:3, a cell such as 16:10 is a length of time or a ratio.
+    if not is_forced and (any(":" in cell for cell in others) or len({t.count(":") for t in times}) > 1):
+        return None
+    if not _settle_words(cells, others, "times", is_forced):
+        return None
+    column = Column(name, "number", missing=tuple(others) or None, unit=CLOCK)
+    return Reading(column, [], {numeral.value for numeral in map(parse_number, times) if numeral})
 
 
 def _choose_mark(cells: Collection[str], comma_only: list[str], context: Context) -> Mark:

@@ -9,6 +9,7 @@ from typing import Any
 from gaintree.errors import GaintreeError
 from gaintree.table.notes import Note, note
 from gaintree.table.numerals import parse_number
+from gaintree.table.options import Name
 from gaintree.table.sheet import Origin, Sheet, check_names, loose_name
 from gaintree.table.words import clean, is_gap, shown
 
@@ -32,6 +33,8 @@ class Request:
     keeps_blank_rows: bool = False
     """In a table to predict, a row of bare delimiters is a row with nothing known."""
     is_streamed: bool = False
+    spelt: Collection[Name] | None = None
+    """The columns whose text is wanted even if it is all plain numbers. None means every column."""
 
 
 @dataclass(frozen=True)

@@ -183,6 +183,8 @@ def _from_objects(objects: Any) -> Cells:
         raise UnusableColumn("complex numbers")
     if all(issubclass(kind, date | np.datetime64) for kind in types):
         return _moments(_spread([_microseconds_of(value) for value in cells.values], cells.codes))
+    if types == {time} and not any(value.tzinfo for value in cells.values):
+        return Listed(list(map(str, cells.values)), cells.codes, is_text=True)
     values = [_plain_value(value) for value in cells.values]
     if len(set(values)) == len(values):
         return Listed(values, cells.codes)

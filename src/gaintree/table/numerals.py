@@ -1,10 +1,11 @@
-"""Numbers as people write them: 1,200, 12%, $40, 8.5K, 1.2万, 170 cm."""
+"""Numbers as people write them: 1,200, 12%, $40, 8.5K, 1.2万, 170 cm, 08:30."""
 
 import math
 import re
 from typing import NamedTuple
 
-from gaintree.table.schema import Mark
+from gaintree.table.dates import clock_seconds
+from gaintree.table.schema import CLOCK, Mark
 
 EXACT_WHOLE = 2**53
 """Beyond this, neighbouring whole numbers share one float."""
@@ -28,9 +29,11 @@ _UNITS = (
     "元|美元|岁|歲|天|小时|分钟|秒|个月|米|厘米|公里|克|千克|公斤|斤|度|平方米|"
     "mm|cm|m|km|mg|g|kg|lbs?|ml|mL|km/h|mph|ms|min|h|days?|months?|years?|℃|℉|°[CF]?|㎡|m²"
 )
-_HALF_WIDTH = str.maketrans("０１２３４５６７８９．，＋－−–％＄￥￡ＫｋＭ（）’", "0123456789.,+---%$¥£KkM()'")
+_HALF_WIDTH = str.maketrans(
+    "０１２３４５６７８９．，＋－−–％＄￥￡ＫｋＭ（）’：", "0123456789.,+---%$¥£KkM()':"
+)
 _INFINITY = re.compile(r"([+-]?)(?:inf|infinity|∞)", re.IGNORECASE | re.ASCII)
-_CODE = re.compile(r"0[0-9]")
+_CODE = re.compile(r"0[0-9](?!:)")
 
 
 def _plain_pattern(mark: str) -> re.Pattern[str]:
@@ -62,6 +65,9 @@ def parse_number(cell: str, mark: Mark = ".") -> Numeral | None:
     cell = cell if cell.isascii() else cell.translate(_HALF_WIDTH)
     if infinity := _INFINITY.fullmatch(cell):
         return Numeral(-math.inf if infinity[1] == "-" else math.inf)
+    if ":" in cell:
+        seconds = clock_seconds(cell)
+        return None if seconds is None else Numeral(seconds, CLOCK, False)
     return _parse_spelled(cell, mark) if any(map(str.isdigit, cell)) else None
 
 

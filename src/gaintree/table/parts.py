@@ -34,8 +34,15 @@ class Loader:
     must_list: Collection[str] = ()
     n_threads: int | None = None
 
+    def sheets(self, part: Any) -> Iterator[Sheet]:
+        target = () if self.options.target is None else (self.options.target,)
+        spelt = {*self.must_list, *self.options.categorical, *self.options.ignore, *target}
+        # Parsing takes an empty cell for the file's NA. Under other markers, only typing can put that right.
+        may_parse = self.only is None or not self.options.missing
+        return open_sheets(part, self.options, Request(spelt=spelt if may_parse else None))
+
     def pieces(self, part: Any) -> Iterator[Piece]:
-        return map(self.piece, open_sheets(part, self.options, Request()))
+        return map(self.piece, self.sheets(part))
 
     def piece(self, sheet: Sheet) -> Piece:
         finder, options = NameFinder(sheet.names), self.options
@@ -132,7 +139,7 @@ def read_part(part: Any, plan: Plan, needed: Iterable[int] | None = None) -> Tab
     schema = plan.schema
     positions = range(len(schema.columns)) if needed is None else set(needed)
     columns = [schema.target, *(schema.columns[position] for position in positions)]
-    listed = {column.name for column in columns if column.kind != "number"}
+    listed = {column.name for column in columns if column.kind == "category"}
     loader = Loader(plan.options, {column.name for column in columns}, listed)
     tables = [assemble(piece, plan, positions) for piece in loader.pieces(part)]
     return combine(tables)

@@ -1,7 +1,7 @@
 """The schema of a table, decided once from its summary: the target, the attributes and what is left out."""
 
 import math
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -22,10 +22,10 @@ from gaintree.table.inference import (
 from gaintree.table.notes import Note, gathered, note
 from gaintree.table.numerals import is_code, parse_number
 from gaintree.table.options import MAX_CATEGORIES, MAX_CLASSES, Options
-from gaintree.table.schema import Column, Mark, Schema
+from gaintree.table.schema import CLOCK, Column, Mark, Schema
 from gaintree.table.sheet import NameFinder
 from gaintree.table.summary import ColumnSummary, Summary
-from gaintree.table.words import as_text, clean, is_gap, shown
+from gaintree.table.words import as_text, clean, is_gap, shown, without
 
 _FEW_CLASSES = 10
 
@@ -66,7 +66,7 @@ def make_plan(
     readings: dict[str, Reading | None] = {}
     while True:
         waiting = set()
-        for name in _without(summary.columns, readings):
+        for name in without(summary.columns, readings):
             try:
                 readings[name] = planner.read(name)
             except ListNeeded:
@@ -100,9 +100,9 @@ class _Planner:
         self.weight = None if options.weight is None else finder.require(options.weight, "weight")
         others = [name for name in summary.columns if name != self.weight]
         self.empty = [] if purpose.keeps_every_column else [name for name in others if self._is_empty(name)]
-        others = _without(others, self.empty)
+        others = without(others, self.empty)
         self.target = self._find_target(finder, others)
-        others = _without(others, [self.target])
+        others = without(others, [self.target])
         if not others:
             raise GaintreeError(
                 f"There is no column to learn from in {summary.origin.name}, only {shown(self.target)}. "
@@ -110,10 +110,10 @@ class _Planner:
             )
         self.identifiers = [] if purpose.keeps_every_column else list(filter(self._is_identifier, others))
         asked_for = self.keep | self.categorical | self.numeric
-        self.left_out = _without(self.identifiers, asked_for)
+        self.left_out = without(self.identifiers, asked_for)
         if len(self.left_out) == len(others):
             self.identifiers.remove(self.left_out.pop())
-        self.attributes = _without(others, self.left_out)
+        self.attributes = without(others, self.left_out)
         self.unused = {*self.empty, *self.left_out}
 
     def _marks(self) -> set[Mark]:
@@ -240,23 +240,19 @@ class _Planner:
         notes += [each for reading in readings.values() if reading for each in reading.notes]
         lists = {"identifier": self.left_out, "empty": self.empty}
         for column in columns:
-            lists.setdefault(column.kind.removesuffix("time"), []).append(column.name)
+            kind = "time" if column.unit == CLOCK else column.kind.removesuffix("time")
+            lists.setdefault(kind, []).append(column.name)
         notes += [Note(kind, tuple((name,) for name in names)) for kind, names in lists.items() if names]
-        own_names = () if self.summary.has_names else _without(self.summary.names, self.purpose.given_apart)
+        own_names = () if self.summary.has_names else without(self.summary.names, self.purpose.given_apart)
         schema = Schema(columns, target, tuple(own_names))
         weight = None if self.weight is None else readings[self.weight].column
         return Plan(schema, self.options, weight, next(iter(self.left_out), None), gathered(notes))
 
 
-def _without(names: Iterable[str], others: Iterable[str]) -> list[str]:
-    unwanted = set(others)
-    return [name for name in names if name not in unwanted]
-
-
 def _is_binary(reading: Reading) -> bool:
     """Whether every number seen is 0 or 1, written as such."""
     is_spelled = any(each.kind in ("spelled", "grouped") for each in reading.notes)
-    is_number = reading.column.kind == "number"
+    is_number = reading.column.kind == "number" and not reading.column.unit
     return is_number and not is_spelled and all(n in (0, 1) or n != n for n in reading.numbers)
 
 

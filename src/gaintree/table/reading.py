@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any, Unpack
 
 import numpy as np
@@ -49,11 +50,12 @@ def read_table(
 
     def load(**choices: Any) -> Iterator[Piece]:
         nonlocal checked
-        sheets: Iterable[Sheet] = (sheet for part in parts for sheet in open_sheets(part, checked, Request()))
+        loader = Loader(checked, n_threads=n_threads, **choices)
+        sheets: Iterable[Sheet] = chain.from_iterable(map(loader.sheets, parts))
         if apart:
             sheets, names = _with_columns(list(sheets), apart)
             checked = replace(checked, **names)
-        return map(Loader(checked, n_threads=n_threads, **choices).piece, sheets)
+        return map(replace(loader, options=checked).piece, sheets)
 
     pieces = list(load())
 
@@ -170,7 +172,7 @@ class _SchemaReader:
     def stretch(self, sheet: Sheet) -> Stretch:
         names = [column.name for column in self.columns]
         positions = find_columns(sheet, self.schema, names, self.with_target)
-        listed = {at for at, column in zip(positions, self.columns, strict=True) if column.kind != "number"}
+        listed = {at for at, column in zip(positions, self.columns, strict=True) if column.kind == "category"}
         weight = None
         if self.weight is not None and (position := NameFinder(sheet.names).find(self.weight)) is not None:
             weight = Column(sheet.names[position], "number")

@@ -11,6 +11,8 @@ Kind = Literal["category", "number", "date", "datetime"]
 Mark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
+CLOCK = "hh:mm"
+"""The unit of times of day, which are numbers: the seconds since midnight."""
 MISSING = -1
 """The code of a missing category. A missing number or date is NaN."""
 UNSEEN = -2

@@ -6,8 +6,9 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from importlib import import_module
 from itertools import chain
 from typing import IO, Any
 
@@ -18,9 +19,11 @@ from gaintree.table.layout import Request
 from gaintree.table.options import Options
 from gaintree.table.sheet import Sheet
 from gaintree.table.text_files import delimited_sheets, utf8_chunks
+from gaintree.table.words import shown
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_STARTS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"SQLite format 3", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+_PACKERS = {re.compile(rb"\x1f\x8b"): "gzip", re.compile(rb"BZh[1-9]1AY&SY"): "bz2"}
 _ARFF_START = re.compile(rb"(?:\s|%[^\n]*\n)*+@relation\s", re.IGNORECASE)
 _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 
@@ -94,11 +97,29 @@ def _opened(part: str | Content, stack: ExitStack) -> Any:
         stream = stream if hasattr(stream, "peek") else io.BufferedReader(io.BytesIO(stream.read()))
     else:
         stream = stack.enter_context(open(part, "rb"))  # noqa: SIM115
-    if stream.peek(2).startswith(b"\x1f\x8b"):
-        import gzip
-
-        return stack.enter_context(gzip.GzipFile(fileobj=stream))
+    start = stream.peek(16)
+    for signature, module in _PACKERS.items():
+        if signature.match(start):
+            return stack.enter_context(import_module(module).open(stream))
     return stream
+
+
+def _only_member(content: bytes, source: str) -> io.BufferedReader | None:
+    """The one file in a zip archive; None if the archive is a workbook."""
+    import zipfile
+
+    with suppress(zipfile.BadZipFile):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", name)]
+        if {"[Content_Types].xml", "mimetype", "xl/workbook.xml"} & set(names):
+            return None
+        if len(names) != 1:
+            raise GaintreeError(f"{source} is an archive of {len(names)} files. Unpack it, and name one.")
+        try:
+            return io.BufferedReader(io.BytesIO(archive.read(names[0])))
+        except (zipfile.BadZipFile, RuntimeError) as error:
+            raise GaintreeError(f"Cannot unpack {source}: {shown(error)}. Unpack it yourself.") from None
+    return None
 
 
 def _file_sheets(stream: Any, part: Any, source: str, options: Options, request: Request) -> Iterator[Sheet]:
@@ -108,7 +129,11 @@ def _file_sheets(stream: Any, part: Any, source: str, options: Options, request:
     if start.startswith(_WORKBOOK_STARTS):
         from gaintree.table.formats import workbook_sheet
 
-        yield workbook_sheet(io.BytesIO(stream.read()), source, options, request)
+        content = stream.read()
+        if (member := _only_member(content, source)) and not member.peek(2).startswith(b"PK"):
+            yield from _file_sheets(member, None, source, options, request)
+        else:
+            yield workbook_sheet(member or io.BytesIO(content), source, options, request)
     elif start.startswith(b"PAR1") and not start[4:5].isalnum() and start[4:5] not in b",;\t_ ":
         from gaintree.table.formats import parquet_sheets
 

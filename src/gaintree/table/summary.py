@@ -79,7 +79,7 @@ def summarise(cells: Cells, may_number_rows: bool, large_arrays: dict[int, bool]
         summary.is_large = cells.array.dtype.kind != "f" and _is_large(cells.array, large_arrays)
     elif isinstance(cells, Bulk):
         summary = _of_listed(cells.others) if cells.others else ColumnSummary(is_text=True)
-        summary.unlisted, summary.sample = _UNLISTED["number"], list(cells.sample)
+        summary.unlisted, summary.sample = _UNLISTED[cells.kind], list(cells.sample)
         summary.has_blanks = int(np.count_nonzero(np.isnan(cells.array))) > summary.n_listed
     else:
         summary = _of_listed(cells)
@@ -118,7 +118,7 @@ def _serials(cells: Cells) -> np.ndarray | None:
     """The column's numbers in order, if all are whole and differ."""
     if isinstance(cells, Listed):
         return _listed_serials(cells)
-    if isinstance(cells, Typed) and cells.kind != "number":
+    if cells.kind != "number" or (isinstance(cells, Bulk) and cells.is_spelled):
         return None
     if isinstance(cells, Bulk) and cells.others:
         others = _listed_serials(cells.others)

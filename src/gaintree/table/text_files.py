@@ -3,21 +3,20 @@
 import codecs
 import io
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import IO, Any
 
-import numpy as np
-
 from gaintree import progress
 from gaintree.errors import GaintreeError
-from gaintree.table.delimiters import ALIGNED, choose_delimiter, is_character, split_rows
-from gaintree.table.layout import Layout, Request, find_layout, is_footer, rows_to_sheet
+from gaintree.table.delimiters import ALIGNED, choose_delimiter, count_byte, is_character, split_rows
+from gaintree.table.layout import Layout, Request, find_layout, rows_to_sheet
 from gaintree.table.notes import Note, note
 from gaintree.table.options import Options
-from gaintree.table.sheet import Origin, Sheet
+from gaintree.table.sheet import NameFinder, Origin, Sheet
 
 BLOCK_BYTES = 1 << 24
 SMALL_BYTES = 1 << 18
@@ -99,16 +98,10 @@ def line_blocks(chunks: Iterator[bytes], *, minds_quotes: bool = True) -> Iterat
     yield pending, True
 
 
-def _count(text: bytes, character: bytes, end: int | None = None) -> int:
-    if character not in text:
-        return 0
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8)[:end] == ord(character)))
-
-
 def _end_of_rows(text: bytes, limit: int, minds_quotes: bool = True) -> int:
     """Just after the last line end before `limit` that is outside quotes; 0 if none is near."""
     line_end = b"\n" if b"\n" in text else b"\r"
-    n_quotes = _count(text, b'"', limit) if minds_quotes else 0
+    n_quotes = count_byte(text, b'"', limit) if minds_quotes else 0
     for _ in range(1000):
         found = text.rfind(line_end, 0, limit)
         n_quotes -= text.count(b'"', found + 1, limit) if minds_quotes else 0
@@ -151,11 +144,11 @@ def delimited_sheets(
         blocks = chain([(block[start:], is_last)], blocks)
     for block, is_last in blocks:
         progress.report(f"Reading {source}")
-        if (frame := _regular_frame(block, delimiter, layout, is_last)) is not None:
-            numbered = replace(origin, row_numbers=range(n_above + 1, n_above + 1 + frame.height))
-            columns = [frame.to_series(position) for position in layout.positions]
-            sheet = Sheet(layout.names, frame.height, columns.__getitem__, numbered, is_text=True)
-            n_above += frame.height
+        if found := _cut_by_polars(block, delimiter, layout, is_last, request):
+            n_rows, columns = found
+            numbered = replace(origin, row_numbers=range(n_above + 1, n_above + 1 + n_rows))
+            sheet = Sheet(layout.names, n_rows, columns.__getitem__, numbered, is_text=True)
+            n_above += n_rows
         else:
             rows = split_rows(block.decode(), delimiter, source, n_above)
             sheet = rows_to_sheet(rows, n_above, layout, origin, keeps_blank=keeps_blank, is_last=is_last)
@@ -185,52 +178,19 @@ def _start_of_data(head: bytes, rows: list[list[str]], n_above: int, delimiter: 
     return sum(map(len, lines)) if is_plain and is_character(delimiter) else None
 
 
-def _regular_frame(block: bytes, delimiter: str, layout: Layout, is_last: bool) -> Any:
-    """The block's cells, cut by Polars, if each line is a row of data that `csv` would cut alike."""
+def _cut_by_polars(
+    block: bytes, delimiter: str, layout: Layout, is_last: bool, request: Request
+) -> tuple[int, list[Any]] | None:
     if len(block) <= SMALL_BYTES // 8 or not is_character(delimiter) or not delimiter.isascii():
         return None
-    import polars as pl
-
-    width, separator = len(layout.header), delimiter.encode()
-    if is_last and block.endswith((b"\n\n", b"\n\r\n")):
-        block = block.rstrip(b"\r\n")
-    has_quotes = b'"' in block
-    if (has_quotes and separator + b' "' in block) or _has_lone_returns(block):
+    is_modest = len(block) <= 8 * SMALL_BYTES and count_byte(block, delimiter.encode()) < SMALL_BYTES // 4
+    if is_modest and "polars" not in sys.modules:
         return None
-    try:
-        schema = dict.fromkeys(map(str, range(width)), pl.String)
-        frame = pl.read_csv(block, has_header=False, separator=delimiter, schema=schema)
-    except pl.exceptions.PolarsError:
-        return None
-    last = frame.to_series(layout.positions[-1])
-    # Polars pads a short row without a word, which leaves a gap at its end, so count the delimiters.
-    if last.null_count() or has_quotes:
-        n_quoted = pl.sum_horizontal(pl.all().str.count_matches(delimiter, literal=True).sum())
-        n_delimiters = _count(block, separator) - (frame.select(n_quoted).item() if has_quotes else 0)
-        n_lines = _count(block, b"\n") + (not block.endswith(b"\n"))
-        if n_lines != frame.height or n_delimiters != frame.height * (width - 1):
-            return None
-    if (ends_blank := last.fill_null("").str.strip_chars() == "").any():
-        is_blank = pl.all_horizontal(pl.all().fill_null("").str.strip_chars() == "")
-        if frame.filter(ends_blank).select(is_blank.any()).item():
-            return None
-    unnamed = set(range(width)) - set(layout.positions)
-    if any(frame.to_series(position).null_count() < frame.height for position in unnamed):
-        return None
-    ends_in_footer = is_last and is_footer([cell or "" for cell in frame.row(-1)], width, follows_gap=False)
-    return None if ends_in_footer or _may_repeat_header(frame, layout) else frame
+    from gaintree.table.polars_blocks import cut_block
 
-
-def _may_repeat_header(frame: Any, layout: Layout) -> bool:
-    """Both ends of a row are tried, as a class often has its column's name: spam and not spam."""
-    first, last = layout.positions[0], layout.positions[-1]
-    starts = frame.to_series(first).filter(frame.to_series(last).str.ends_with(layout.header[last]))
-    word = layout.header[first].partition(" ")[0]
-    return bool(layout.header[last]) and starts.fill_null("").str.contains(word, literal=True).any()
-
-
-def _has_lone_returns(block: bytes) -> bool:
-    if b"\r" not in block:
-        return False
-    text = np.frombuffer(block, np.uint8)
-    return bool(((text[:-1] == ord("\r")) & (text[1:] != ord("\n"))).any())
+    may_parse = set()
+    if request.spelt is not None:
+        # The last column is usually the target, whose every value will be wanted.
+        spelt = {*map(NameFinder(layout.names).find, request.spelt), len(layout.names) - 1}
+        may_parse = {position for at, position in enumerate(layout.positions) if at not in spelt}
+    return cut_block(block, delimiter, layout, is_last, may_parse)

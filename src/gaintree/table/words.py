@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from gaintree.files import printable
@@ -14,6 +14,7 @@ MISSING_ANYWHERE = frozenset(
 MISSING_AMONG_NUMBERS = frozenset(
     {"na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "none", "null", "(null)", "nil", "missing"}
     | {".", "..", "...", "--", "---", "——", "/", "缺失", "空"}
+    | {"0000-00-00", "0000-00-00 00:00:00"}
     | DASHES
 )
 """In lower case. Among words these are categories, the dashes aside."""
@@ -90,6 +91,11 @@ def _is_oddly_cased(group: list[str]) -> bool:
     return (
         sum(word not in (word.lower(), word.upper(), word.title(), word.capitalize()) for word in group) > 1
     )
+
+
+def without(words: Iterable[str], others: Iterable[str]) -> list[str]:
+    unwanted = set(others)
+    return [word for word in words if word not in unwanted]
 
 
 def shown(value: Any) -> str:
