@@ -181,4 +181,4 @@ def test_tables_to_validate_and_test_on_are_read_as_the_training_table_is(tmp_pa
     path = tmp_path / "sales.csv"
     path.write_bytes(("город;цена;да\n" + "Омск;1.200;да\nТула;1.500;нет\n" * 4).encode("cp1251"))
     options = {"encoding": "cp1251", "decimal": "point", "validation": path}
-    assert evaluate(path, test=path, **options).results[0].accuracy == 1
+    assert gaintree.evaluate(path, test=path, **options).results[0].accuracy == 1

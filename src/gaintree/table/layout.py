@@ -100,10 +100,11 @@ def _row_of_names(sample: dict[int, list[str]], expected: Collection[str]) -> in
     if not expected:
         return None
     wanted = set(map(loose_name, expected))
-    hits = {
-        number: len(wanted.intersection(map(loose_name, sample[number])))
-        for number in list(sample)[:_TITLE_ROWS]
-    }
+    hits = {}
+    for number in list(sample)[:_TITLE_ROWS]:
+        hits[number] = len(wanted.intersection(map(loose_name, sample[number])))
+        if hits[number] >= max(2, len(wanted) - 1):  # Only the target may be absent.
+            break
     best = max(hits, key=hits.__getitem__)
     return best if hits[best] else None
 

@@ -14,6 +14,7 @@ from gaintree.errors import GaintreeError
 from gaintree.files import PathLike, printable, replacing
 from gaintree.table.numerals import parse_number
 from gaintree.table.sheet import Sheet
+from gaintree.table.text_columns import WIDE
 
 Batch = tuple[Sheet, Mapping[str, Any]]
 """Original cells, and the columns to add to them by name."""
@@ -106,26 +107,32 @@ def _write_text(frames: Iterable[Any], stream: Any, form: str, *, to_terminal: b
 def _write_delimited(frame: Any, stream: IO[bytes], delimiter: str, to_terminal: bool) -> None:
     import polars as pl
 
-    safe = pl.DataFrame([_safe_column(column, to_terminal) for column in frame.get_columns()])
+    frame = pl.DataFrame(list(map(_writable, frame.get_columns())))
+    # All the text is searched at once, as a call for each of thousands of columns is slow.
+    texts = [column for column in frame.get_columns() if column.dtype == pl.String]
+    cells = pl.concat(texts, rechunk=len(texts) > WIDE) if texts else pl.Series(dtype=pl.String)
+    risky = cells.filter(cells.str.contains(_FORMULA))
+    risky = risky.filter(~risky.str.contains(_PLAIN_NUMBER)).unique()
+    changes = {cell: safe for cell in risky.to_list() if (safe := safe_cell(cell)) != cell}
+    if to_terminal:
+        unprintable = cells.filter(cells.str.contains(_UNPRINTABLE)).unique().to_list()
+        changes |= {cell: printable(safe_cell(cell)) for cell in unprintable}
+    if changes:
+        frame = frame.with_columns(pl.col(pl.String).replace(changes))
     # Python does the writing, so that a full disk or a closed pipe raises its usual error.
-    stream.write(safe.write_csv(include_header=False, separator=delimiter).encode())
+    stream.write(frame.write_csv(include_header=False, separator=delimiter).encode())
 
 
-def _safe_column(column: Any, to_terminal: bool) -> Any:
+def _writable(column: Any) -> Any:
+    """As text, unless its type is one that cannot hold a formula."""
     import polars as pl
 
-    if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime, pl.Time):
+    dtype = column.dtype
+    if dtype == pl.String or dtype.is_numeric() or dtype in (pl.Boolean, pl.Date, pl.Datetime, pl.Time):
         return column
-    if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
-        column = pl.Series(column.name, [None if v is None else str(v) for v in column.to_list()], pl.String)
-    column = column.cast(pl.String)
-    risky = column.filter(column.str.contains(_FORMULA))
-    cells = risky.filter(~risky.str.contains(_PLAIN_NUMBER)).unique().to_list()
-    if cells:
-        column = column.replace(cells, list(map(safe_cell, cells)))
-    if to_terminal and (cells := column.filter(column.str.contains(_UNPRINTABLE)).unique().to_list()):
-        column = column.replace(cells, list(map(printable, cells)))
-    return column
+    if dtype in (pl.Categorical, pl.Enum):
+        return column.cast(pl.String)
+    return pl.Series(column.name, [None if v is None else str(v) for v in column.to_list()], pl.String)
 
 
 def _write_parquet(frames: Iterable[Any], path: Any) -> int:
