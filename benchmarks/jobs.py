@@ -188,6 +188,7 @@ JOBS = [
     _job(
         "500,000 × 10 text, 1,000 categories, depth 8", grow, partial(categories, 500_000, 10, 2, (1000,)), 8
     ),
+    _job("100,000 × 10 categories, 10 classes, full depth", grow, partial(categories, 100_000, 10, 10), None),
     _job("Flights, 327,346 × 15, depth 8", grow, flights, 8),
     _job("Flights, full depth", grow, flights, None),
     _job("Letter, 20,000 × 16, 26 classes, full depth", grow, partial(keel, "letter"), None),
@@ -196,6 +197,14 @@ JOBS = [
     _job("Splice, 3,190 × 60 categories, full depth", grow, partial(keel, "splice"), None),
     _job("Pruned C4.5, 100,000 × 20 numbers", pruned, MEDIUM, "c4.5", [c50, j48], target=8),
     _job("Pruned C4.5, 500,000 × 20 categories", pruned, WORDS, "c4.5", [c50, j48], target=8),
+    _job(
+        "Pruned C4.5, 100,000 × 20 numbers, 10% gaps",
+        pruned,
+        partial(MEDIUM, gaps=0.1),
+        "c4.5",
+        [c50],
+        target=8,
+    ),
     _job("Pruned C4.5, flights", pruned, flights, "c4.5", [c50, j48], target=8),
     _job("ID3, 500,000 × 20 categories", pruned, WORDS, "id3", [c50]),
     _job("Cross-validated CART, 100,000 × 20 numbers", pruned, MEDIUM, "cart", [rpart]),

@@ -103,14 +103,15 @@ def cluster_speed():
 
 
 def cluster_memory():
-    n_rows, n_columns, n_workers, limit = 2_000_000, 100, 8, 1_200 * _MEGABYTE
+    n_rows, n_columns, n_workers, limit = 2_000_000, 100, 8, 1_000 * _MEGABYTE
+    size = n_rows * n_columns * 8 / _MEGABYTE
     with tempfile.TemporaryDirectory() as folder:
         parts = _write_parts(folder, 20, n_rows // 20, n_columns)
         with _local_client(n_workers, limit) as client:
             tree = gaintree.fit(parts, cluster=client, **_DEPTH_8)
             peak = max(client.run(memory_bytes, "VmHWM").values()) / _MEGABYTE
         yield (
-            f"A table of {n_rows * n_columns * 8 / _MEGABYTE:,.0f} MB on {n_workers} workers of {limit / _MEGABYTE:,.0f} MB",
+            f"A table of {size:,.0f} MB on {n_workers} workers of {limit / _MEGABYTE:,.0f} MB",
             f"the highest peak of a worker is {peak:,.0f} MB; {_same(tree, gaintree.fit(parts, **_DEPTH_8))}",
             "it fits",
         )

@@ -103,6 +103,10 @@ class State:
 
     def __init__(self, **fields: Any) -> None:
         self.__dict__.update(fields)
+        self.forget_addresses()
+
+    def forget_addresses(self) -> None:
+        """Addresses are kept from call to call, and with them the arrays."""
         self._packed: list[Any] = [None] * len(self.pointers)
         self._addresses = [0] * len(self.pointers)
 

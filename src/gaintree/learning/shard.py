@@ -205,7 +205,7 @@ class Shard:
 
     def finish(self, nodes: list[int]) -> list[Subtrees]:
         tasks, s = list(self.waiting.dealt(nodes, self.n_threads)), self.lead
-        s.rows = s.lists = s.weights = s.targets = None
+        Segment.take_from(s)
         s = s.fork(**no_records()._asdict(), n_nodes=0, n_splits=0, n_counts=0, n_routes=0, n_jobs=0)
         growers = [s, *(s.fork(**node_scratch(s), **scratch) for scratch in self.scratch[1:])]
         crew = Crew(growers, self.spreads, self.compiled, self.planting.activity)

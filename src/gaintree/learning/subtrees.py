@@ -15,6 +15,7 @@ from gaintree.model.records import FIRST_CHILD, FIRST_COUNT, FIRST_ROUTE, FIRST_
 from gaintree.threads import side_by_side
 
 _CELLS_WORTH_GIVING = 4000
+_GROWTH = 1.6
 TRUNK = -1
 
 
@@ -54,8 +55,9 @@ class Crew:
         s = self.growers[thread]
         s.task, s.hungry = GROW, self.hungry
         try:
-            while segment := self._take(thread):
-                self._grow(thread, segment)
+            while self._take(thread):
+                self._grow(thread)
+                Segment.take_from(s)
                 with self.changed:
                     self.n_busy -= 1
         except BaseException:
@@ -65,7 +67,7 @@ class Crew:
             with self.changed:
                 self.changed.notify_all()
 
-    def _take(self, thread: int) -> Segment | None:
+    def _take(self, thread: int) -> bool:
         s = self.growers[thread]
         with self.changed:
             while not self.waiting and self.n_busy and not self.has_failed:
@@ -74,48 +76,48 @@ class Crew:
                 self.changed.wait()
                 self.n_idle -= 1
             if not self.waiting or self.has_failed:
-                return None
+                return False
             stock, task = self.waiting.pop()
             self.n_busy += 1
             self.hungry[0] = self.n_idle > len(self.waiting)
             roots = np.arange(s.n_nodes, s.n_nodes + len(task.jobs))
             self.grafts.append(Graft(stock, task.jobs[:, JOB_NODE].astype(np.int64), thread, roots))
         if self.spreads and stock == TRUNK:
-            task = task.detached(2.0)
+            task = task.detached(_GROWTH)
         s.make_room("jobs", len(roots))
         make_room(s, len(roots) + min(int(task.sizes.sum()), 1 << min(s.max_depth + 1, 18)))
         s.jobs[: len(roots)] = task.jobs
         s.jobs[: len(roots), JOB_NODE] = roots
         s.n_jobs, s.n_nodes = len(roots), s.n_nodes + len(roots)
         make_room(s, 1)
-        return task.segment
+        task.segment.hand_to(s)
+        return True
 
-    def _grow(self, thread: int, segment: Segment) -> None:
+    def _grow(self, thread: int) -> None:
         s = self.growers[thread]
-        segment.hand_to(s)
         while not self.has_failed and (status := grow(s, self.compiled)) != DONE:
             if status == NEEDS_RECORDS:
                 make_room(s, 1)
             elif status == NEEDS_ROWS:
                 needed = int(s.jobs[s.n_jobs - 1, TOP])
-                segment = segment.copied([(0, s.capacity)], needed + s.capacity // 2)
-                segment.hand_to(s)
+                Segment.take_from(s).copied([(0, s.capacity)], needed + s.capacity // 2).hand_to(s)
             elif self.hungry[0]:
-                self._give(thread, segment)
+                self._give(thread)
             else:
                 progress.report(
                     self.activity, sum(g.finished_weight for g in self.growers) / self.total_weight
                 )
 
-    def _give(self, thread: int, segment: Segment) -> None:
+    def _give(self, thread: int) -> None:
         """Hand over the oldest jobs, which are the largest: about half of what waits here."""
         s = self.growers[thread]
+        segment = Segment(s.rows, s.lists, s.weights, s.targets)
         sizes = Task(segment, s.jobs[: s.n_jobs]).sizes.cumsum()
         n_given = min(max(1, int(np.searchsorted(sizes, sizes[-1] / 2))), s.n_jobs - 1)
         if not n_given or sizes[n_given - 1] * s.n_columns < _CELLS_WORTH_GIVING:
             return
         gift = Task(segment, s.jobs[:n_given].copy())
-        gift = gift.detached(2.0) if self.spreads else gift
+        gift = gift.detached(_GROWTH) if self.spreads else gift
         s.jobs[: s.n_jobs - n_given] = s.jobs[n_given : s.n_jobs]
         s.n_jobs -= n_given
         with self.changed:

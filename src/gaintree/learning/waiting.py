@@ -20,6 +20,14 @@ class Segment:
     weights: np.ndarray | None
     targets: np.ndarray | None
 
+    @classmethod
+    def take_from(cls, s: Grower) -> "Segment":
+        """The grower's arrays, which it then no longer keeps alive."""
+        segment = cls(s.rows, s.lists, s.weights, s.targets)
+        s.rows = s.lists = s.weights = s.targets = None
+        s.forget_addresses()
+        return segment
+
     def hand_to(self, s: Grower) -> None:
         s.rows, s.lists, s.weights, s.targets = self.rows, self.lists, self.weights, self.targets
         s.capacity = len(self.rows)

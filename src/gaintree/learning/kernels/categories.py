@@ -13,6 +13,8 @@ MOST_FOR_ALL_SUBSETS = 16
 MOST_SHOWN_IN_FULL = 8
 """With two classes, sorting finds the best subset; a book lists them all, so with textbook on we do too."""
 _POWER_STEPS = 25
+_WORTH_A_GUESS = 12
+_GROUPS = MOST_FOR_ALL_SUBSETS + 1
 
 
 @helper
@@ -93,15 +95,65 @@ def next_in_book_order(mask: int, n_buckets: int) -> int:
 
 
 @helper
-def try_all_subsets(s: Grower, n_buckets: int) -> None:
+def try_in_book_order(s: Grower, n_buckets: int) -> None:
     mask, weight = 0, 0.0
-    for step in range(1, 1 << (n_buckets - 1)):
-        wanted = next_in_book_order(mask, n_buckets) if s.textbook else step ^ (step >> 1)
+    for _ in range(1, 1 << (n_buckets - 1)):
+        wanted = next_in_book_order(mask, n_buckets)
         while mask != wanted:
             bucket = lowest_bit(mask ^ wanted)
             mask ^= 1 << bucket
             weight += add_bucket(s, bucket, 2.0 * ((mask >> bucket) & 1) - 1.0)
         try_left(s, weight, mask)
+
+
+@helper
+def try_in_gray_order(s: Grower, n_buckets: int) -> None:
+    """Try every subset that could win, as CART orders them: step i takes the bits of i ^ (i >> 1).
+
+    A run of 2^k steps agrees on the buckets from k up. No subset in it gains more than those two groups
+    would with every other bucket kept apart, so most runs are skipped whole.
+    """
+    width, sums, masses, purities, apart = s.width, s.sums, s.masses, s.swings, s.keys
+    apart[0] = -s.known_purity
+    for bucket in range(n_buckets):
+        apart[bucket + 1] = apart[bucket] + purity(s, sums, (bucket + 1) * width, masses[bucket + 1])
+    # Row 0 is the empty group. The group that bucket k has joined is row _GROUPS + k.
+    firsts, seconds, level = s.spare, s.ends, n_buckets - 1
+    firsts[level], seconds[level] = 0, n_buckets
+    purities[0], purities[n_buckets] = 0.0, apart[n_buckets] - apart[level]
+    step = 0
+    while step < 1 << (n_buckets - 1):
+        mask, level = step ^ (step >> 1), lowest_bit(step | (1 << (n_buckets - 2))) + 1
+        is_hopeless = False
+        while level and not is_hopeless:
+            level -= 1
+            firsts[level], seconds[level] = firsts[level + 1], seconds[level + 1]
+            groups, row = firsts if (mask >> level) & 1 else seconds, _GROUPS + level
+            for slot in range(width):
+                sums[row * width + slot] = (
+                    sums[groups[level] * width + slot] + sums[(level + 1) * width + slot]
+                )
+            masses[row], groups[level] = masses[groups[level]] + masses[level + 1], row
+            purities[row] = purity(s, sums, row * width, masses[row])
+            is_hopeless = purities[firsts[level]] + purities[seconds[level]] + apart[level] <= s.sieve
+        if level:
+            s.any_allowed = True
+        elif mask and is_allowed(s, masses[firsts[0]]):
+            s.any_allowed = True
+            if not is_hopeless:
+                offer(s, improvement(s, sums, firsts[0] * width, masses[firsts[0]]), masses[firsts[0]], mask)
+        step += 1 << level
+
+
+@helper
+def try_prefixes(s: Grower, n_buckets: int) -> None:
+    rank_buckets(s, n_buckets)
+    for slot in range(s.width):
+        s.left[slot] = 0.0
+    weight = 0.0
+    for length in range(1, n_buckets):
+        weight += add_bucket(s, s.ranking[length - 1], 1.0)
+        try_left(s, weight, length)
 
 
 @helper
@@ -118,21 +170,21 @@ def search_subsets(s: Grower, column: int, n_buckets: int) -> int:
         # No grouping of the categories gains more than keeping them all apart.
         s.any_allowed = True
         return method
-    if method == BY_PREFIX:
-        rank_buckets(s, n_buckets)
     for slot in range(s.width):
         s.left[slot] = 0.0
-    if method == BY_MASK:
-        try_all_subsets(s, n_buckets)
-    elif method == BY_PREFIX:
-        weight = 0.0
-        for length in range(1, n_buckets):
-            weight += add_bucket(s, s.ranking[length - 1], 1.0)
-            try_left(s, weight, length)
-    else:
+    if method == BY_PREFIX:
+        try_prefixes(s, n_buckets)
+    elif method == BY_VALUE:
         for bucket in range(n_buckets if n_buckets > 2 else 1):
             try_left(s, add_bucket(s, bucket, 1.0), bucket)
             add_bucket(s, bucket, -1.0)
+    elif s.textbook:
+        try_in_book_order(s, n_buckets)
+    else:
+        if n_buckets >= _WORTH_A_GUESS and not s.recording:
+            try_prefixes(s, n_buckets)
+            begin_search(s, max(s.floor, s.best))
+        try_in_gray_order(s, n_buckets)
     first, key = s.first_bin[column], s.best_key
     for at in range(n_buckets if key >= 0 else 0):
         if method == BY_PREFIX:
