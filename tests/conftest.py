@@ -1,6 +1,5 @@
-from hypothesis import HealthCheck, settings
-
 from browsing import visit  # noqa: F401
+from hypothesis import HealthCheck, settings
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
