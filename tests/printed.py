@@ -75,6 +75,7 @@ def check_arithmetic(text):
             error = abs(evaluate(arithmetic) - evaluate(result))
             # An exact half, reached through endless decimals, may be missed by a hair.
             allowed = 1e-11 * max(1, abs(evaluate(result))) if relation == "=" else 0.52 * 10.0**-places
-            assert error <= allowed, line
+            # No more than 13 digits of a number are shown.
+            assert error <= max(allowed, 2e-12 * abs(evaluate(result))), line
             n_checked += 1
     return n_checked

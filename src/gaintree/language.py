@@ -21,14 +21,14 @@ def choose_language(schema: Schema | None, lang: str | None = None) -> str:
 
 
 def word_count(amount: float, noun: str, lang: str = "en") -> str:
-    """1 row, 3 rows, 3 行."""
+    """1 row, 3 rows, 3 个样本."""
     one, many, chinese = _NOUNS[noun]
     number = word_weight(amount)
     return f"{number} {chinese if lang == 'zh' else one if number == '1' else many}"
 
 
 _NOUNS = {
-    "row": ("row", "rows", "行"),
+    "row": ("row", "rows", "个样本"),
     "leaf": ("leaf", "leaves", "个叶结点"),
     "branch": ("branch", "branches", "个分支"),
     "attribute": ("attribute", "attributes", "个属性"),

@@ -5,6 +5,8 @@ import re
 import shutil
 import subprocess
 from decimal import ROUND_HALF_UP, Decimal
+from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
@@ -16,7 +18,19 @@ from rich.cells import cell_len
 
 import gaintree
 from gaintree.document import markdown, terminal
-from gaintree.document.blocks import Bullets, Document, Paragraph, Section, Strong, Table, TableRow
+from gaintree.document.blocks import (
+    Bullets,
+    Document,
+    Figure,
+    Paragraph,
+    Section,
+    Strong,
+    Table,
+    TableRow,
+    walk,
+)
+from gaintree.pictures.svg import Shape, picture, rectangle, stroke
+from gaintree.pictures.tikz import to_tikz
 from gaintree.rounding import rounded
 
 NAMES = {
@@ -115,6 +129,67 @@ def test_every_kind_of_formula_is_typeset(everything, tmp_path):
     for text in (compiled(everything, tmp_path), pdf_text(tmp_path / "typst.pdf")):
         for number in ("0.199", "1.809", "0.110", "0.674"):
             assert number in text
+
+
+def test_a_chosen_subtree_and_its_curve_compile(tmp_path):
+    solution = gaintree.solve(TEXTBOOK / "regression10.csv", prune="cv", folds=3, max_depth=2)
+    assert "chosen: 2 leaves" in compiled(solution, tmp_path)
+
+
+def test_greek_letters_and_subscripts_compile(tmp_path):
+    data = {"ΔCO₂": ["λ", "β"] * 3, "m²": ["±", "√"] * 3, "y": ["p", "q"] * 3}
+    assert "λ" in compiled(gaintree.solve(data), tmp_path)
+
+
+@pytest.fixture(scope="module")
+def golf():
+    """A curve, a picture of each of four splits, their bars and a tree."""
+    return gaintree.solve(TEXTBOOK / "golf.csv", max_depth=1)
+
+
+def test_latex_draws_every_chart_with_its_text(golf, tmp_path):
+    figures = [block for block in walk(golf.document.blocks) if isinstance(block, Figure)]
+    text = re.sub(r"\s", "", compiled(golf, tmp_path))
+    assert golf.render("tex").count(r"\tikz[") == len(figures) == 7
+    for figure in figures:
+        for label in ElementTree.fromstring(figure.draw()).itertext():
+            assert label.replace(" ", "") in text
+
+
+def test_tikz_puts_shapes_where_svg_does():
+    shapes = rectangle(1, 2, 30, 8, "#ff0000") + stroke("M0 0V10Q0 20 5 20H9v4", "#000000")
+    source = to_tikz(picture(Shape(shapes, 40, 30), "", 6), str)
+    assert "(7.0,8.0) rectangle +(30.0,8.0)" in source
+    assert "(6.0,6.0)--(6.0,16.0)..controls(6.0,26.0)..(11.0,26.0)--(15.0,26.0)--(15.0,30.0);" in source
+
+
+def linked(path):
+    page = MarkdownIt().render(path.read_text("utf-8"))
+    return [path.parent / unquote(link) for link in re.findall(r'<img src="([^"]*)"', page)]
+
+
+def test_saved_markdown_links_its_pictures_and_replaces_no_file(golf, tmp_path):
+    path = tmp_path / "作业 (1).md"
+    golf.save(path)
+    pictures = linked(path)
+    assert len(pictures) == 8
+    assert all(ElementTree.parse(file).getroot().tag.endswith("svg") for file in pictures)
+    pictures[0].write_text("retouched")
+    (tmp_path / "作业 (1)_pictures" / "mine.svg").write_text("mine")
+    before = {file: file.read_bytes() for file in pictures[0].parent.iterdir()}
+    gaintree.solve(TEXTBOOK / "tennis.csv").save(path)
+    golf.save(path)
+    assert linked(path) == pictures
+    assert {file: file.read_bytes() for file in before} == before
+
+
+def test_markdown_makes_no_folder_in_vain(golf, tmp_path):
+    gaintree.entropy(7, 3).save(tmp_path / "plain.md")
+    (tmp_path / "a_pictures").write_text("mine")
+    with pytest.raises(gaintree.GaintreeError, match="need a folder"):
+        golf.save(tmp_path / "a.md")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["a_pictures", "plain.md"]
+    assert "![" not in golf.render("md")
 
 
 def test_formulas_in_tex_give_the_numbers_beside_them(everything):

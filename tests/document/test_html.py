@@ -106,6 +106,23 @@ def test_practice_hides_each_result_until_it_is_asked_for(visit, tennis):
         assert grown(page) == ["1 Outlook", "2 ?", "3 ?", "4 ?"]
 
 
+def test_practice_gives_away_no_threshold_path_or_earlier_result(visit):
+    with visit(html.render(solve(TEXTBOOK / "watermelon3.csv").document)) as page:
+        page.click("#practice")
+        root = page.locator('section[data-node="0"]')
+        assert root.inner_text().count("0.3815") == 1  # As one candidate among the others.
+        assert "0.998" not in root.inner_text()
+        assert "纹理" not in page.text_content("#contents")
+        page.emulate_media(media="print")
+        assert not any("纹理" in title for title in page.locator("h2").all_inner_texts())
+        page.emulate_media(media="null")
+        page.click("#next")
+        page.click("#next")
+        assert page.text_content("#contents").count("纹理") == 1
+        page.click("#practice")
+        assert "结点 3：纹理 = 稍糊" in page.text_content("#contents")
+
+
 @pytest.mark.parametrize("table", [TEXTBOOK / "watermelon3.csv", noisy_table(0, 12)], ids=["book", "long"])
 def test_on_a_phone_nothing_runs_off_the_side_or_hides_under_the_panel(visit, table):
     with visit(html.render(solve(table).document), PHONE) as page:

@@ -27,7 +27,7 @@ def test_a_plain_row():
     assert explanation.lines() == [
         "Node 1: Outlook = Sunny.",
         "Node 2: Humidity = High.",
-        "Node 5 is a leaf: No: 3.",
+        "Node 5 is a leaf (No: 3).",
         "So PlayTennis = No.",
     ]
 
@@ -43,7 +43,7 @@ def test_a_gap_follows_every_branch():
     assert explanation.lines()[1:4] == [
         "35.7% of the row takes Outlook = Sunny:",
         "  Node 2: Humidity = High.",
-        "  Node 5 is a leaf: No: 3.",
+        "  Node 5 is a leaf (No: 3).",
     ]
 
 

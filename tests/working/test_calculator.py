@@ -125,3 +125,9 @@ def test_a_question_with_no_answer_is_refused():
     assert "No row has eyes > 100" in refusal("measure", ALIEN, "--where", "eyes>100")
     with pytest.raises(gaintree.GaintreeError, match="has no gain"):
         _ = gaintree.entropy(7, 3).gain
+
+
+def test_probabilities_are_not_called_rows():
+    text = str(gaintree.entropy(0.7, 0.3))
+    assert "have the probabilities 0.7, 0.3." in text
+    assert "row" not in text

@@ -7,6 +7,7 @@ import re
 import shutil
 import string
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -19,7 +20,7 @@ from rich.cells import cell_len
 
 import gaintree
 from gaintree.document import answer
-from gaintree.document.blocks import Section, Table, walk
+from gaintree.document.blocks import Figure, Section, Table, walk
 from gaintree.working.catalogue import CATALOGUES
 
 TENNIS, MELONS = TEXTBOOK / "tennis.csv", TEXTBOOK / "watermelon2.csv"
@@ -100,6 +101,7 @@ def test_fractional_weights_are_exact_fractions():
     assert "ρ = 14/17" in text
     assert "S₂ has a weight of 119/15" in text
     assert "8, 10 with weight 7/15" in text
+    assert "8, 10 with weight 1/5" in text
 
 
 def test_a_tie_is_reported_and_can_be_settled():
@@ -177,6 +179,71 @@ def test_pessimistic_sums_hold_with_costs_and_gaps():
     assert "e(3.385, 0.385)" in working(
         TEXTBOOK / "golf_missing.csv", algorithm="c4.5", min_leaf=2, prune="pessimistic"
     )
+
+
+def test_raising_may_fill_an_empty_branch_with_a_new_leaf():
+    """The two rows with a = p have b = v, which no row below node 2 has."""
+    columns = {"a": "qqqqqqqqqpqqqp", "b": "wwuwuwuuwvuwwv", "c": "xzzyxyzxzzyzyz", "y": "YNYNNYYNNYYNNY"}
+    solution = gaintree.solve({k: list(v) for k, v in columns.items()}, algorithm="c4.5", prune="pessimistic")
+    again = unwrapped(solution).partition("is raised into the place of node 1")[2]
+    assert check_arithmetic(again)
+    assert "Node 2 again, after the raising" in again
+    assert "a = q" not in again
+    assert "errors at the new leaf 12 = 1\n" in again  # 2 × (1 − √0.25)
+    assert "IF b = v THEN y = Y  (node 12: 2 rows" in again
+    assert "[12] b = v" in solution.render("md")
+    assert "new leaf 12" in solution.render("html")
+    assert json.loads(solution.render("json"))["tree"]["nodes"] == [2, 4, 5, 12, 9, 10, 11]
+
+
+def test_digits_reach_every_mean():
+    """Li's example 8.2 has the means 6.24 and 8.91."""
+    solution = gaintree.solve(TEXTBOOK / "regression10.csv", max_depth=1, digits=2, classify="x=3")
+    ending = unwrapped(solution).partition("The tree\n")[2]
+    for line in ("x ≤ 6.5 → 6.24 (6 rows)", "THEN y = 8.91  (node 3", "RMSE 0.56)", "a leaf (mean: 6.24)"):
+        assert line in ending
+    for format in ("txt", "md", "tex"):
+        assert "6.2366" not in solution.render(format)
+
+
+def test_large_sums_show_no_noise_and_claim_no_equality():
+    prices = [Decimal(price) for price in ("1234567.1", "2345678.7", "9876543.3", "8765432.9", "5555555.6")]
+    text = working({"x": [1.5, 2.5, 3.5, 4.5, 5.5], "y": list(map(float, prices))}, max_depth=1)
+    exact = sum((price - sum(prices) / 5) ** 2 for price in prices)
+    assert f"≈ {round(exact, -1):f}\n" in text
+    assert not re.search(r"[1-9](\.?\d){12}\.?\d*[1-9]", text)
+
+
+def test_rounding_shows_no_false_tie_or_perfect_score():
+    text = working(TEXTBOOK / "regression10.csv", cp=0.02, digits=2)
+    step = text[text.index("Subtree T₄") : text.index("Subtree T₅")]
+    assert re.findall(r"g\([34]\).* (\S+)\n", step) == ["0.051", "0.052"]
+    assert "0.0012\n" not in text  # The first α, and that subtree's error, are both 0.00125.
+    assert "= 29/30 ≈ 0.97" in working({"a": ["p", "q"] * 15, "y": ["n", "y"] * 14 + ["y"] * 2}, digits=1)
+
+
+def test_candidates_that_are_passed_over_are_accounted_for():
+    assert "--min-leaf allow" not in working(TEXTBOOK / "car_purchase.csv")
+    assert "7 candidate thresholds. These are the ones" in working(TEXTBOOK / "car_purchase.csv", min_leaf=2)
+    assert "The other subsets" not in working(MELONS, algorithm="cart", splits="subset")
+    assert "The other subsets" in working(MELONS, algorithm="cart", textbook=False, min_split=2, min_leaf=1)
+
+
+def test_the_cure_for_forcing_a_number_to_equal_a_value_works():
+    alien = TEXTBOOK / "exam_alien.csv"
+    assert "add --categorical eyes to test eyes = 11" in refusal("solve", alien, "--force", "eyes=11")
+    assert "node 1 tests eyes = 11" in working(alien, force="eyes=11", categorical="eyes")
+
+
+def test_a_row_may_be_copied_with_its_identifier_and_target():
+    solution = gaintree.solve(TENNIS, classify="Day=D15, Outlook=Sunny, Humidity=High, PlayTennis=?")
+    assert solution.classified[0].answer == "No"
+
+
+def test_chinese_lists_names_and_counts_samples_as_a_book_does():
+    text = working(MELONS, lang="zh")
+    assert "它与“脐部”、“触感”并列" in text
+    assert "[1] 全部样本（17 个样本，" in text
 
 
 def test_tiny_targets_keep_their_digits():
@@ -290,6 +357,14 @@ def test_a_large_table_is_shortened_and_says_how_to_see_more(large):
     )
 
 
+def test_pictures_are_shortened_with_the_text(large):
+    blocks = list(walk(gaintree.solve(large, show_lines=13).document.blocks))
+    towns = next(block for block in blocks if isinstance(block, Figure) and "town" in block.caption)
+    assert "13 branches not shown" in towns.draw()
+    page = gaintree.solve(large, ignore="town").render("html")
+    assert 20 < page.partition('data-role="tree"')[2].count('class="node') <= 31
+
+
 def test_too_long_a_document_is_refused(monkeypatch):
     monkeypatch.setattr(answer, "MOST_DOCUMENT_LINES", 50)
     assert "Lower show_nodes" in refusal("solve", TENNIS)
@@ -298,7 +373,8 @@ def test_too_long_a_document_is_refused(monkeypatch):
 def test_files_are_written_by_extension_but_never_over_the_table(tmp_path):
     table = shutil.copy(TENNIS, tmp_path / "tennis.txt")
     assert not run("solve", table, "-o", tmp_path / "a.md", "-o", tmp_path / "a.json").stdout
-    assert (tmp_path / "a.md").read_text(encoding="utf-8") == run("solve", table, "--format", "md").stdout
+    printed = run("solve", table, "--format", "md").stdout
+    assert (tmp_path / "a.md").read_text(encoding="utf-8").startswith(printed.partition("### The choice")[0])
     assert json.loads((tmp_path / "a.json").read_bytes()) == json.loads(run("solve", table, "--json").stdout)
     run("solve", table, "-o", tmp_path / "tree.png")
     assert (tmp_path / "tree.png").read_bytes().startswith(b"\x89PNG")

@@ -1,5 +1,6 @@
 """What `solve`, `measure` and `entropy` share: their options for display, and where the answer goes."""
 
+import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -49,6 +50,7 @@ def deliver(
     """Check the outputs, do the work, and then write or print its answer."""
     from gaintree.cli.outputs import check_output, note_written
     from gaintree.document.answer import format_of
+    from gaintree.document.output import picture_folder
 
     if format and (as_json or outputs):
         raise click.UsageError("--format goes with neither --json nor -o, whose extension sets the format.")
@@ -60,6 +62,8 @@ def deliver(
     for path in outputs:
         answer.save(path)
         note_written(path, answer.document.lang)
+        if path.lower().endswith((".md", ".markdown")) and (folder := picture_folder(path)).is_dir():
+            note_written(f"{folder}{os.sep}", answer.document.lang)
     if as_json or format not in (None, "txt"):
         console.write(answer.render(format or "json"))
     elif not outputs:

@@ -38,9 +38,15 @@ class Answer(ABC):
         return msgspec.json.format(msgspec.json.encode(self.to_dict(), enc_hook=_plain)).decode() + "\n"
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """In the format of the extension: .txt, .md, .tex, .html, .pdf or .json."""
+        """In the format of the extension: .txt, .md, .tex, .html, .pdf or .json.
+
+        The pictures of name.md go in a folder beside it, name_pictures.
+        """
         refuse_overwriting(path, self.sources)
-        write_atomically(path, self.render(format_of(path)))
+        if format_of(path) == "json":
+            write_atomically(path, self.render("json"))
+        else:
+            output.save(self.document, path)
 
     def __str__(self) -> str:
         return str(self.render())

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 
 from gaintree.document.formula import Formula, Sign
 from gaintree.model.model import Model
+from gaintree.model.outline import outline
 
 if TYPE_CHECKING:
     from gaintree.pictures.scene import TreeOptions
@@ -54,6 +56,8 @@ class Bullets:
 class Step:
     relation: Sign
     formula: Formula
+    is_spoiler: bool = False
+    """Whether it quotes earlier results, which practice mode must not give away."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,10 @@ class TableRow:
     rows: tuple[int, ...] = ()
     """The rows of the data that this line is (in the data table) or counts (a branch), from 0."""
 
+    def printed_cells(self) -> tuple[Line, ...]:
+        """For a format with no styles for a row: a winner's text is stressed, and its maths stays maths."""
+        return tuple(map(_stressed, self.cells)) if self.best else self.cells
+
 
 @dataclass(frozen=True)
 class Table:
@@ -87,13 +95,18 @@ class Table:
 
 @dataclass(frozen=True)
 class Figure:
-    """A chart of numbers that the text also gives, so a format without pictures may leave it out."""
+    """A chart of numbers that the text also gives, so that plain text can do without it."""
 
     draw: Callable[[], str]
     """Returns SVG. Only formats that show the picture call it."""
     caption: str
-    is_result: bool = False
-    """Whether it gives an answer away."""
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Consecutive figures, to be set side by side. They give answers away, so practice mode hides them."""
+
+    figures: tuple[Figure, ...]
 
 
 @dataclass(frozen=True)
@@ -107,12 +120,16 @@ class TreeFigure:
     cut: tuple[int, ...] = ()
     """The nodes that pruning makes leaves."""
     max_lines: int | None = None
-    """Where the tree folds, if it is written as text."""
+    """Where the tree folds, as text or as a picture."""
 
     def options(self, document: "Document") -> "TreeOptions":
         """How `pictures` is to draw it."""
         marks: TreeOptions = {"lit": self.lit, "lit_empty": self.lit_empty, "cut": self.cut}
-        return {"lang": document.lang, "digits": document.digits, **marks}
+        return {"lang": document.lang, "digits": document.digits, "max_nodes": self.max_lines, **marks}
+
+    def text(self, document: "Document") -> str:
+        lang, digits = document.lang, document.digits
+        return outline(self.model, lang, max_lines=self.max_lines, lit=self.lit, digits=digits)
 
 
 @dataclass(frozen=True)
@@ -129,6 +146,7 @@ class Section:
 
 
 Block = Paragraph | Bullets | Equation | Table | Figure | TreeFigure | Section
+Laid = Paragraph | Bullets | Equation | Table | Gallery | TreeFigure | Section
 
 
 @dataclass(frozen=True)
@@ -138,7 +156,33 @@ class Document:
     blocks: tuple[Block, ...]
     grown: Model | None = None
     """The tree before pruning, if the document grows one."""
-    digits: int = 3
+    digits: int | None = None
+    """The decimal places of the numbers in its trees, if they are set."""
+
+
+def opened(line: Line) -> Iterator[Inline]:
+    """The line with every result in plain view."""
+    for inline in line:
+        yield from opened(inline.content) if isinstance(inline, Result) else (inline,)
+
+
+def _stressed(line: Line) -> Line:
+    stressed: list[Inline] = []
+    for is_text, run in groupby(opened(line), lambda inline: isinstance(inline, str)):
+        inlines = list(run)
+        if not is_text:
+            stressed += inlines
+        elif (text := "".join(map(str, inlines))).strip():
+            stressed.append(Strong(text))
+    return tuple(stressed)
+
+
+def with_galleries(blocks: Iterable[Block]) -> Iterator[Laid]:
+    for is_figure, run in groupby(blocks, lambda block: isinstance(block, Figure)):
+        if is_figure:
+            yield Gallery(tuple(block for block in run if isinstance(block, Figure)))
+        else:
+            yield from (block for block in run if not isinstance(block, Figure))
 
 
 def walk(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -1,7 +1,6 @@
 """A document as one HTML page, or as a fragment for a notebook. The page reads whole without its script."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 from gaintree.document.blocks import (
     Block,
@@ -9,8 +8,9 @@ from gaintree.document.blocks import (
     Code,
     Document,
     Equation,
-    Figure,
+    Gallery,
     Inline,
+    Laid,
     Line,
     Math,
     Paragraph,
@@ -21,6 +21,7 @@ from gaintree.document.blocks import (
     TableRow,
     TreeFigure,
     walk,
+    with_galleries,
 )
 from gaintree.document.breaking import typeset_width
 from gaintree.document.formula import terms
@@ -97,16 +98,10 @@ def _panel(document: Document) -> str:
 
 
 def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator[str]:
-    for is_figure, run in groupby(blocks, lambda block: isinstance(block, Figure)):
-        members = list(run)
-        written = "\n".join(_block(block, document, level) for block in members)
-        if is_figure:
-            is_result = any(isinstance(block, Figure) and block.is_result for block in members)
-            written = f'<div class="gallery{" result" * is_result}">{written}</div>'
-        yield written
+    return (_block(block, document, level) for block in with_galleries(blocks))
 
 
-def _block(block: Block, document: Document, level: int) -> str:
+def _block(block: Laid, document: Document, level: int) -> str:
     match block:
         case Section(title, inner, role, node, rows):
             marks = "" if node is None else f' data-node="{node}" data-rows="{_numbers(rows)}"'
@@ -127,13 +122,12 @@ def _block(block: Block, document: Document, level: int) -> str:
             return (
                 f'<div class="scroll{" data" * is_data}" style="--ems:{_table_ems(block):.0f}">{table}</div>'
             )
-        case Figure(draw):
+        case Gallery(figures):
             # A chart has its own title, and needs no caption.
-            return f"<figure>{_framed(draw())}</figure>"
-        case TreeFigure(model, caption, lit, lit_empty, cut):
-            svg = tree_svg(
-                model, lang=document.lang, lit=lit, lit_empty=lit_empty, cut=cut, digits=document.digits
-            )
+            charts = "\n".join(f"<figure>{_framed(figure.draw())}</figure>" for figure in figures)
+            return f'<div class="gallery result">{charts}</div>'
+        case TreeFigure(model, caption):
+            svg = tree_svg(model, **block.options(document))
             shown = f'<div class="result">{_framed(svg)}</div>'
             return f"<figure>{shown}<figcaption>{safe(caption)}</figcaption></figure>"
 
@@ -149,7 +143,8 @@ def _equation(equation: Equation) -> str:
     for at, (relation, (first, *others)) in enumerate(steps, 1):
         if equation.has_result and at == len(steps):
             first, others = _result("".join([first, *others])), []
-        written.append(f'<span class="step"><span>{relation}{first}</span>{"".join(others)}</span>')
+        kind = "step spoiler" if equation.steps[at - 1].is_spoiler else "step"
+        written.append(f'<span class="{kind}"><span>{relation}{first}</span>{"".join(others)}</span>')
     whole = f'{left}<span class="steps">{"".join(written)}</span>'
     return f'<div class="equation" style="--ems:{_equation_ems(equation):.0f}">{whole}</div>'
 

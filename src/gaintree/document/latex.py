@@ -1,6 +1,7 @@
-"""A document as one LaTeX file, for xelatex. The tree is drawn by the package forest, so it can be edited."""
+"""A document as one LaTeX file, for xelatex. Trees are drawn by forest, and charts by TikZ."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
@@ -11,6 +12,7 @@ from gaintree.document.blocks import (
     Code,
     Document,
     Equation,
+    Gallery,
     Inline,
     Line,
     Math,
@@ -20,21 +22,36 @@ from gaintree.document.blocks import (
     Strong,
     Table,
     TreeFigure,
+    with_galleries,
 )
 from gaintree.document.plain import line_text
 from gaintree.document.tex_math import COMMANDS, tex, tex_equation
 from gaintree.files import printable
 from gaintree.pictures.cards import lines
 from gaintree.pictures.scene import Scene
+from gaintree.pictures.tikz import to_tikz
 
+_GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+
+
+def _greek(letter: str) -> str:
+    name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    return rf"\ensuremath{{\{name.title() if letter.isupper() else name}}}"
+
+
+# With the signs that names often have and TeX's usual text font lacks.
 _ESCAPES = str.maketrans(
-    {sign: rf"\ensuremath{{{command}}}" for sign, command in COMMANDS.items()}
+    {letter: _greek(letter) for letter in _GREEK}
+    | {sign: rf"\textsubscript{{{digit}}}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+    | {sign: rf"\textsuperscript{{{digit}}}" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+    | {sign: rf"\ensuremath{{{command}}}" for sign, command in COMMANDS.items()}
     | {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {sign: f"{{{sign}}}" for sign in "[]*"}
     | {
         "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
         ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}", "'": r"\textquotesingle{}",
-        "`": r"\textasciigrave{}", "-": "-{}", "→": r"\ensuremath{\to}",
+        "`": r"\textasciigrave{}", "-": "-{}", "→": r"\ensuremath{\to}", "√": r"\ensuremath{\surd}",
+        "∞": r"\ensuremath{\infty}", "±": r"\ensuremath{\pm}",
     }
 )  # fmt: skip
 _CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
@@ -50,6 +67,9 @@ _PREAMBLE = r"""\usepackage[margin=2.2cm]{geometry}
 \newcommand{\fit}[1]{\par\noindent\hspace*{1.5em}%
   \adjustbox{max width=\dimexpr\linewidth-1.5em, max totalheight=0.9\textheight}{#1}\par}
 \newcommand{\step}[1]{\fit{$\displaystyle #1$}}
+\newenvironment{charts}{\par\raggedright\leftskip=1.5em\lineskip=0.8em}{\par}
+\newcommand{\chart}[1]{%
+  \adjustbox{max width=\dimexpr\linewidth-2.5em, max totalheight=0.9\textheight, valign=t}{#1}\enspace}
 \forestset{
   via/.style={edge label={node[pos=0.75, fill=white, inner sep=2pt, font=\small]{#1}}},
   elbow/.style n args=4{draw, rounded corners, align=center, edge path'={(!u.#1) -- +(#2) #3 (.#4)}},
@@ -71,7 +91,7 @@ def render(document: Document) -> str:
 
 
 def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator[str]:
-    for block in blocks:
+    for block in with_galleries(blocks):
         match block:
             case Section(title, inner):
                 yield f"\\{'sub' * (level + 1)}section{{{_line(title)}}}"
@@ -86,6 +106,11 @@ def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator
                 yield rf"\step{{{tex_equation(block, _math_text)}}}"
             case Table():
                 yield from _tables(block)
+            case Gallery(figures):
+                charts = (
+                    f"% {printable(f.caption)}\n\\chart{{{to_tikz(f.draw(), _escape)}}}\n" for f in figures
+                )
+                yield f"\\begin{{charts}}\n{''.join(charts)}\\end{{charts}}"
             case TreeFigure():
                 yield _forest(block, document)
 
@@ -122,8 +147,7 @@ def _tables(table: Table) -> Iterator[str]:
     columns = table.align[:-1] + (r"p{0.45\linewidth}" if is_wordy else table.align[-1])
     for start in range(0, len(table.body), _ROWS_TO_A_PAGE):
         body = "".join(
-            " & ".join(_line((Strong(line_text(cell)),) if line.best else cell) for cell in line.cells)
-            + " \\\\\n"
+            " & ".join(map(_line, line.printed_cells())) + " \\\\\n"
             for line in table.body[start : start + _ROWS_TO_A_PAGE]
         )
         yield (
@@ -133,7 +157,8 @@ def _tables(table: Table) -> Iterator[str]:
 
 
 def _forest(figure: TreeFigure, document: Document) -> str:
-    scene = Scene(figure.model, {**figure.options(document), "max_nodes": _MOST_BOXES})
+    most = min(figure.max_lines or _MOST_BOXES, _MOST_BOXES)
+    scene = Scene(figure.model, {**figure.options(document), "max_nodes": most})
     runs_right = sum(not box.children for box in scene.boxes) > _MANY_LEAVES
     source: list[str] = []
     waiting = [(0, 1)]

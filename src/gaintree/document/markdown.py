@@ -1,7 +1,7 @@
-"""A document as Markdown with $ maths, in one file."""
+"""A document as Markdown with $ maths. It has pictures only if there is somewhere to keep them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from gaintree.document.blocks import (
     Block,
@@ -9,23 +9,28 @@ from gaintree.document.blocks import (
     Code,
     Document,
     Equation,
+    Gallery,
     Inline,
     Line,
     Math,
     Paragraph,
-    Result,
     Section,
     Strong,
     Table,
     TreeFigure,
+    opened,
+    with_galleries,
 )
 from gaintree.document.formula import row
 from gaintree.document.plain import formula_text, line_text
 from gaintree.document.tex_math import tex, tex_equation
 from gaintree.files import printable
-from gaintree.model.outline import outline
 from gaintree.pictures.graph_text import to_mermaid
 from gaintree.pictures.scene import Scene
+from gaintree.pictures.tree import tree_svg
+
+Keep = Callable[[str], str]
+"""Stores an SVG, and gives the link to it."""
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|$&#~]|(?<![^\W_])_|_(?![^\W_])")
 _OPENS_A_BLOCK = re.compile(r"^\s*(\d*)([-+=]|(?<=\d)[.)](?= |$))")
@@ -37,16 +42,16 @@ class _UnportableError(Exception):
     """A name that cannot stand inside maths, so its formula is written as text."""
 
 
-def render(document: Document) -> str:
-    return "\n\n".join([f"# {_escape(document.title)}", *_blocks(document.blocks, document, 2)]) + "\n"
+def render(document: Document, keep: Keep | None = None) -> str:
+    return "\n\n".join([f"# {_escape(document.title)}", *_blocks(document.blocks, document, 2, keep)]) + "\n"
 
 
-def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator[str]:
-    for block in blocks:
+def _blocks(blocks: Iterable[Block], document: Document, level: int, keep: Keep | None) -> Iterator[str]:
+    for block in with_galleries(blocks):
         match block:
             case Section(title, inner):
                 yield f"{'#' * level} {_line(title)}"
-                yield from _blocks(inner, document, level + 1)
+                yield from _blocks(inner, document, level + 1, keep)
             case Paragraph(content):
                 yield _paragraph(content)
             case Bullets(items, numbered):
@@ -56,9 +61,18 @@ def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator
                 yield _equation(block)
             case Table():
                 yield _table(block)
-            case TreeFigure(model):
-                yield _fenced("text", outline(model, document.lang, max_lines=block.max_lines, lit=block.lit))
-                yield _fenced("mermaid", to_mermaid(Scene(model, block.options(document))))
+            case Gallery(figures) if keep:
+                yield " ".join(_image(figure.caption, keep(figure.draw())) for figure in figures)
+            case TreeFigure(model, caption):
+                yield _fenced("text", block.text(document))
+                if keep:
+                    yield _image(caption, keep(tree_svg(model, **block.options(document))))
+                else:
+                    yield _fenced("mermaid", to_mermaid(Scene(model, block.options(document))))
+
+
+def _image(caption: str, link: str) -> str:
+    return f"![{_escape(caption)}]({link})"
 
 
 def _escape(text: str) -> str:
@@ -71,7 +85,7 @@ def _paragraph(line: Line) -> str:
 
 def _line(line: Line) -> str:
     written, needs_gap = "", False
-    for inline in _opened(line):
+    for inline in opened(line):
         text = _inline(inline)
         # Stars and dollars open and close only beside a space, which Chinese does not supply.
         is_marked = isinstance(inline, Strong | Math)
@@ -79,11 +93,6 @@ def _line(line: Line) -> str:
             written += " "
         written, needs_gap = written + text, is_marked
     return written
-
-
-def _opened(line: Line) -> Iterator[Inline]:
-    for inline in line:
-        yield from _opened(inline.content) if isinstance(inline, Result) else (inline,)
 
 
 def _inline(inline: Inline) -> str:
@@ -119,11 +128,7 @@ def _equation(equation: Equation) -> str:
 
 def _table(table: Table) -> str:
     lines = [list(map(_line, table.header)), [":--" if side == "l" else "--:" for side in table.align]]
-    for line in table.body:
-        cells = line.cells
-        if line.best:
-            cells = tuple((Strong(text),) if (text := line_text(cell)).strip() else () for cell in cells)
-        lines.append(list(map(_line, cells)))
+    lines += [list(map(_line, line.printed_cells())) for line in table.body]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 

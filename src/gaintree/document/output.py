@@ -1,12 +1,13 @@
 """A document in a format that is named, or that a file's extension implies."""
 
 import os
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from gaintree.document.blocks import Document
 from gaintree.errors import GaintreeError
-from gaintree.files import write_atomically
+from gaintree.files import replacing, write_atomically
 
 # Each is imported when asked for, so that the terminal never pays for pictures.
 _RENDERERS = {
@@ -40,4 +41,34 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 
 def save(document: Document, path: str | os.PathLike[str]) -> None:
-    write_atomically(path, render(document, format_of(path)))
+    if _SPELLINGS.get(format := format_of(path), format) != "md":
+        write_atomically(path, render(document, format))
+        return
+    from gaintree.document import markdown
+
+    # If the document cannot be written, that shows before any picture is.
+    with replacing(path) as temporary:
+        temporary.write_bytes(
+            markdown.render(document, partial(_keep_picture, picture_folder(path))).encode()
+        )
+
+
+def picture_folder(path: str | os.PathLike[str]) -> Path:
+    """Where a Markdown file's pictures go, as no one way of embedding them works in every viewer."""
+    return Path(path).with_name(f"{Path(path).stem}_pictures")
+
+
+def _keep_picture(folder: Path, svg: str) -> str:
+    """A picture is named for its content, so a file that is already there is never replaced."""
+    from hashlib import sha256
+    from urllib.parse import quote
+
+    path = folder / f"{sha256(svg.encode()).hexdigest()[:16]}.svg"
+    if not os.path.lexists(path):
+        if os.path.lexists(folder) and not folder.is_dir():
+            raise GaintreeError(
+                f"{folder} is a file, but the pictures need a folder there. Choose another name."
+            )
+        folder.mkdir(exist_ok=True)
+        write_atomically(path, svg)
+    return f"{quote(os.fsencode(folder.name))}/{path.name}"

@@ -23,7 +23,6 @@ from gaintree.document.breaking import break_equation, goes_on
 from gaintree.document.formula import Formula, row
 from gaintree.document.plain import formula_text, inline_text, line_text
 from gaintree.files import printable
-from gaintree.model.outline import outline
 
 WIDTH = 100
 _NARROWEST_COLUMN = 20
@@ -41,14 +40,14 @@ def styled(document: Document, width: int = WIDTH) -> str:
     """With ANSI styles. The user's own text never carries a control character."""
     title = printable(document.title)
     lines = [_paint(title, _HEADING), _paint("═" * min(cell_len(title), width), _HEADING)]
-    lines += _blocks(document.blocks, document.lang, width, 0)
+    lines += _blocks(document.blocks, document, width, 0)
     return "\n".join(line.rstrip() for line in lines) + "\n"
 
 
-def _blocks(blocks: Iterable[Block], lang: str, width: int, depth: int) -> Iterator[str]:
+def _blocks(blocks: Iterable[Block], document: Document, width: int, depth: int) -> Iterator[str]:
     before: Block | None = None
     for block in blocks:
-        lines = list(_block(block, lang, width, depth))
+        lines = list(_block(block, document, width, depth))
         if not lines:
             continue
         runs_on = isinstance(block, Equation) and isinstance(before, Equation | Paragraph)
@@ -58,15 +57,15 @@ def _blocks(blocks: Iterable[Block], lang: str, width: int, depth: int) -> Itera
         before = block
 
 
-def _block(block: Block, lang: str, width: int, depth: int) -> Iterator[str]:
+def _block(block: Block, document: Document, width: int, depth: int) -> Iterator[str]:
     match block:
         case Section(title, blocks) if not depth:
             yield from (_paint(line, _HEADING) for line in _wrap((line_text(title),), width))
             yield _paint("─" * width, _FAINT)
-            yield from _blocks(blocks, lang, width, 1)
+            yield from _blocks(blocks, document, width, 1)
         case Section(title, blocks):
             yield "▸ " + _paint(printable(line_text(title)), _BOLD)
-            yield from ("  " + line for line in _blocks(blocks, lang, width - 2, depth + 1))
+            yield from ("  " + line for line in _blocks(blocks, document, width - 2, depth + 1))
         case Paragraph(content):
             yield from _wrap(content, width)
         case Bullets(items, numbered):
@@ -78,11 +77,8 @@ def _block(block: Block, lang: str, width: int, depth: int) -> Iterator[str]:
             yield from ("  " + line for line in _equation(block, width - 4))
         case Table():
             yield from ("  " + line for line in _table(block, width - 2))
-        case TreeFigure(model):
-            yield from (
-                "  " + printable(line)
-                for line in outline(model, lang, max_lines=block.max_lines, lit=block.lit).splitlines()
-            )
+        case TreeFigure():
+            yield from ("  " + printable(line) for line in block.text(document).splitlines())
 
 
 def _paint(text: str, style: str | None) -> str:

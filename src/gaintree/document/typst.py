@@ -1,7 +1,6 @@
 """A document as Typst source, and so as PDF. Every piece of text is a string literal, never markup."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 from gaintree.document.blocks import (
     Block,
@@ -9,8 +8,9 @@ from gaintree.document.blocks import (
     Code,
     Document,
     Equation,
-    Figure,
+    Gallery,
     Inline,
+    Laid,
     Line,
     Math,
     Paragraph,
@@ -19,6 +19,7 @@ from gaintree.document.blocks import (
     Strong,
     Table,
     TreeFigure,
+    with_galleries,
 )
 from gaintree.document.breaking import break_equation, goes_on, typeset_width
 from gaintree.document.formula import (
@@ -94,20 +95,11 @@ def render(document: Document) -> str:
 
 
 def _blocks(blocks: Iterable[Block], document: Document, level: int) -> Iterator[str]:
-    for is_figure, run in groupby(blocks, lambda block: isinstance(block, Figure)):
-        if is_figure:
-            charts = (
-                f"#box(baseline: 100%, inset: (bottom: 0.6em), fit({_picture(b.draw())}, most: 80%))"
-                for b in run
-                if isinstance(b, Figure)
-            )
-            yield f"#pad(left: 1.5em, par[{' #h(1em) '.join(charts)}])"
-        else:
-            for block in run:
-                yield from _block(block, document, level)
+    for block in with_galleries(blocks):
+        yield from _block(block, document, level)
 
 
-def _block(block: Block, document: Document, level: int) -> Iterator[str]:
+def _block(block: Laid, document: Document, level: int) -> Iterator[str]:
     match block:
         case Section(title, inner):
             yield f"#heading(level: {level})[{_line(title)}]"
@@ -122,6 +114,12 @@ def _block(block: Block, document: Document, level: int) -> Iterator[str]:
             yield _equation(block)
         case Table():
             yield _table(block)
+        case Gallery(figures):
+            charts = (
+                f"#box(baseline: 100%, inset: (bottom: 0.6em), fit({_picture(figure.draw())}, most: 80%))"
+                for figure in figures
+            )
+            yield f"#pad(left: 1.5em, par[{' #h(1em) '.join(charts)}])"
         case TreeFigure(model):
             yield f"#align(center, fit({_picture(tree_svg(model, **block.options(document)))}))"
 
@@ -192,10 +190,7 @@ def _equation(equation: Equation) -> str:
 def _table(table: Table) -> str:
     sides = "".join("left + horizon, " if side == "l" else "right + horizon, " for side in table.align)
     header = ", ".join(f"[{_line(cell)}]" for cell in table.header)
-    lines = (
-        ", ".join(f"strong({_string(line_text(c))})" if line.best else f"[{_line(c)}]" for c in line.cells)
-        for line in table.body
-    )
+    lines = (", ".join(f"[{_line(cell)}]" for cell in line.printed_cells()) for line in table.body)
     source = (
         f"rules(columns: {len(table.align)}, align: ({sides}), table.hline(stroke: 0.8pt), "
         f"table.header({header}), table.hline(stroke: 0.4pt),\n"

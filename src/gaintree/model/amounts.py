@@ -2,6 +2,8 @@
 
 import math
 
+from gaintree.rounding import is_same, places_to_show, rounded, trimmed
+
 
 def word_weight(weight: float) -> str:
     """Rows, with decimals only for a small amount that gaps or weights have made fractional."""
@@ -21,6 +23,10 @@ def word_share(share: float) -> str:
     return f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
-def word_mean(mean: float) -> str:
-    """Six significant digits, or every whole digit if there are more."""
+def word_mean(mean: float, digits: int | None = None) -> str:
+    """To `digits` places, as a solution has it. By default, six significant digits or every whole digit."""
+    if digits is not None:
+        places = places_to_show(mean, digits)
+        text = rounded(mean, places)
+        return (trimmed(mean, places) if is_same(float(text), mean) else text).replace("-", "−")
     return f"{mean:.0f}" if 1e5 <= math.fabs(mean) < 1e16 else f"{mean:.6g}"

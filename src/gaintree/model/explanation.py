@@ -48,7 +48,7 @@ _WORDS = {
         "least cost": "{} (probability {}, the least expected cost)",
         "at node": "Node {}: {}.",
         "share": "{} of the row takes {}:",
-        "leaf": "Node {} is a leaf: {}.",
+        "leaf": "Node {} is a leaf ({}).",
         "stop": "Its training rows: {}.",
         "mixture": "Summed by weight: {}.",
         "answer": "So {} = {}.",
@@ -57,7 +57,7 @@ _WORDS = {
         "and": " 且 ",
         "comma": "，",
         "semicolon": "；",
-        "missing": "{column} 缺失",
+        "missing": "“{column}”缺失",
         "unseen": "{column} = {value} 在训练集中从未出现",
         "unlisted": "结点 {node} 没有 {column} = {value} 的训练样本",
         "empty": "{column} = {value} 是空分支",
@@ -77,9 +77,9 @@ _WORDS = {
         "least cost": "{}（概率 {}，期望代价最小）",
         "at node": "结点 {}：{}。",
         "share": "{} 的权重进入分支 {}：",
-        "leaf": "结点 {} 是叶结点：{}。",
-        "stop": "该结点的训练样本：{}。",
-        "mixture": "加权求和：{}。",
+        "leaf": "结点 {} 是叶结点（{}）。",
+        "stop": "由该结点的训练样本（{}）给出结果。",
+        "mixture": "按权重求和，得到各类的概率（{}）。",
         "answer": "因此 {} = {}。",
     },
 }
@@ -104,8 +104,8 @@ class Step(NamedTuple):
 class Wording:
     """Puts the explanations of one model into one language, wording each condition once."""
 
-    def __init__(self, model: Model, lang: str) -> None:
-        self.model, self.lang, self.words = model, lang, _WORDS[lang]
+    def __init__(self, model: Model, lang: str, digits: int | None = None) -> None:
+        self.model, self.lang, self.words, self.digits = model, lang, _WORDS[lang], digits
         self.condition = cache(partial(word_condition, model.schema, lang=lang))
         self.counts = cache(self._counts)
 
@@ -187,7 +187,7 @@ class Wording:
     def answer(self, explanation: "Explanation") -> str:
         answer = explanation.answer
         if self.model.schema.is_regression:
-            return word_mean(float(answer))
+            return word_mean(float(answer), self.digits)
         if explanation.mixture is None and not self.model.settings.costs:
             return str(answer)
         chances = explanation.probabilities or {}
@@ -211,7 +211,7 @@ class Wording:
     def _counts(self, node: int) -> str:
         model = self.model
         if model.schema.is_regression:
-            return self.words["mean"].format(word_mean(model.nodes.value.item(node)))
+            return self.words["mean"].format(word_mean(model.nodes.value.item(node), self.digits))
         present = slice(model.first_count.item(node), model.first_count.item(node + 1))
         classes = map(model.schema.target.categories.__getitem__, model.counts.label[present].tolist())
         return self._listed(
@@ -288,9 +288,9 @@ class Explanation:
         """One line, with the bounds on each column merged."""
         return self._wording(lang).one_line_each([self])[0]
 
-    def lines(self, lang: str | None = None) -> list[str]:
+    def lines(self, lang: str | None = None, digits: int | None = None) -> list[str]:
         """One line for each step. The steps of a share of the row are indented by two spaces."""
-        return list(self._wording(lang).lines(self))
+        return list(self._wording(lang, digits).lines(self))
 
     def to_dict(self, lang: str | None = None) -> dict[str, Any]:
         """As plain data for JSON, with nodes by number."""
@@ -313,5 +313,5 @@ class Explanation:
     def __repr__(self) -> str:
         return "\n".join(self.lines())
 
-    def _wording(self, lang: str | None) -> Wording:
-        return Wording(self.model, choose_language(self.model.schema, lang))
+    def _wording(self, lang: str | None, digits: int | None = None) -> Wording:
+        return Wording(self.model, choose_language(self.model.schema, lang), digits)

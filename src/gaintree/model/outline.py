@@ -81,10 +81,17 @@ def leaf_reason(model: Model, node: int, lang: str | None = None) -> str:
 
 
 def outline(
-    model: Model, lang: str | None = None, *, max_lines: int | None = None, lit: Collection[int] = ()
+    model: Model,
+    lang: str | None = None,
+    *,
+    max_lines: int | None = None,
+    lit: Collection[int] = (),
+    digits: int | None = None,
 ) -> str:
     """One line for each branch. Past `max_lines`, the lightest subtrees fold. Nodes in `lit` are starred."""
-    return "\n".join(_Outline(model, choose_language(model.schema, lang), max_lines, set(lit)).lines())
+    return "\n".join(
+        _Outline(model, choose_language(model.schema, lang), max_lines, set(lit), digits).lines()
+    )
 
 
 class _Line(NamedTuple):
@@ -97,9 +104,11 @@ class _Line(NamedTuple):
 
 
 class _Outline:
-    def __init__(self, model: Model, lang: str, max_lines: int | None, lit: set[int]) -> None:
+    def __init__(
+        self, model: Model, lang: str, max_lines: int | None, lit: set[int], digits: int | None
+    ) -> None:
         self.model, self.lang, self.words, self.lit = model, lang, _WORDS[lang], lit
-        self.is_brief = max_lines is not None
+        self.is_brief, self.digits = max_lines is not None, digits
         self.opened = fold(model, math.inf if max_lines is None else max_lines, _MAX_BRANCHES, first=lit)
         self.n_leaves = leaves_below(model)
 
@@ -154,7 +163,8 @@ class _Outline:
 
     def _answer(self, node: int) -> str:
         answer = self.model.answer(node)
-        return word_mean(float(answer)) if self.model.schema.is_regression else printable(str(answer))
+        is_mean = self.model.schema.is_regression
+        return word_mean(float(answer), self.digits) if is_mean else printable(str(answer))
 
     def _share(self, node: int) -> str:
         counts = self.model.class_counts(node)

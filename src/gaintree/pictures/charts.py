@@ -33,13 +33,14 @@ def split_picture(
     chosen: bool = False,
     lang: str = "en",
     digits: int = 3,
+    max_branches: int = _MAX_BRANCHES,
 ) -> str:
     """A candidate split as a stump: each branch with its counts, and a bar as long as it has rows."""
     assert score.split is not None
     key = Key(schema.target, [score.node, *score.branches], lang, digits)
     name = schema.columns[score.split.column].name
     branches = list(zip(score.split.conditions(), score.branches, strict=True))
-    heaviest = sorted(range(len(branches)), key=lambda at: -branches[at][1].weight)[:_MAX_BRANCHES]
+    heaviest = sorted(range(len(branches)), key=lambda at: -branches[at][1].weight)[:max_branches]
     most = max(score.missing_weight, branches[heaviest[0]][1].weight) or 1.0
     rows = []
     for condition, tally in (branches[at] for at in sorted(heaviest)):

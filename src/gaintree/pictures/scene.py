@@ -11,11 +11,12 @@ import numpy as np
 from gaintree.errors import GaintreeError
 from gaintree.language import choose_language, word_count
 from gaintree.learning.scores import Tally
+from gaintree.model.amounts import word_mean
 from gaintree.model.folding import fold, leaves_below
 from gaintree.model.model import Branch, Model
 from gaintree.model.splits import SplitKind
 from gaintree.pictures.tallies import Key
-from gaintree.pictures.words import say, word_answer, word_branch, word_number
+from gaintree.pictures.words import say, word_branch, word_number
 
 MAX_NODES = 100
 
@@ -137,7 +138,7 @@ class Scene:
 
     def _answer(self, node: int) -> str:
         answer = self.model.answer(node)
-        return word_answer(float(answer), self._digits) if self.model.schema.is_regression else str(answer)
+        return word_mean(float(answer), self._digits) if self.model.schema.is_regression else str(answer)
 
 
 def _check(options: TreeOptions) -> None:

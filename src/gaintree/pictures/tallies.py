@@ -8,7 +8,7 @@ from gaintree.learning.scores import Tally
 from gaintree.model.amounts import word_mean, word_weight
 from gaintree.pictures.colours import ACCENT, INK, LINE, MUTED, PAPER, class_colour, mix
 from gaintree.pictures.svg import Shape, beside, element, flow, label, rectangle
-from gaintree.pictures.words import say, word_answer
+from gaintree.pictures.words import say
 from gaintree.table.schema import Column
 
 SMALL = 11.5
@@ -51,7 +51,7 @@ class Key:
         if self.is_regression:
             rows = word_count(tally.weight, "row", self.lang)
             spread = "± " + word_mean(float(f"{_deviation(tally):.3g}"))
-            mean = [say("mean", self.lang, word_answer(tally.mean, self._digits))] if with_mean else []
+            mean = [say("mean", self.lang, word_mean(tally.mean, self._digits))] if with_mean else []
             text = " ".join(mean + [spread] * bool(tally.squared_error))
             return [(None, phrase) for phrase in (text, rows) if phrase]
         codes, rest = _present(tally), []

@@ -1,6 +1,6 @@
 """The words and numbers of the pictures."""
 
-from gaintree.model.amounts import word_mean, word_weight
+from gaintree.model.amounts import word_weight
 from gaintree.model.splits import Condition, SplitKind
 from gaintree.model.wording import condition_parts
 from gaintree.rounding import rounded
@@ -46,11 +46,6 @@ def word_number(value: float, digits: int | None, scale: float = 0.0) -> str:
     is_plain = not size or 10.0**-digits / 2 <= size < 1e15
     text = rounded(size, digits) if is_plain else f"{size:.3g}"
     return "−" + text if size and value < 0 else text
-
-
-def word_answer(mean: float, digits: int | None) -> str:
-    """A mean: as the working gives it if digits are asked for, and else as the rules do."""
-    return word_mean(mean) if digits is None else word_number(mean, digits)
 
 
 def word_branch(schema: Schema, condition: Condition, kind: SplitKind, lang: str) -> str:

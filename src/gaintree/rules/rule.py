@@ -86,8 +86,9 @@ class Rule(NamedTuple):
         """The node's number, the rows, the coverage and the confidence."""
         return Writer(self.schema, lang).support(self[2:])
 
-    def text(self, lang: str | None = None) -> str:
-        writer = Writer(self.schema, lang)
+    def text(self, lang: str | None = None, digits: int | None = None) -> str:
+        """`digits`: the decimal places of a mean and its error."""
+        writer = Writer(self.schema, lang, digits)
         return writer.line(writer.premise(self.conditions), self[2:])
 
     def to_dict(self, lang: str | None = None) -> dict[str, Any]:
@@ -151,8 +152,8 @@ class RuleSet(Sequence[Rule]):
 class Writer:
     """Words each condition and amount once, as the rules of a large tree share most of them."""
 
-    def __init__(self, schema: Schema, lang: str | None) -> None:
-        self.schema, self.lang = schema, choose_language(schema, lang)
+    def __init__(self, schema: Schema, lang: str | None, digits: int | None = None) -> None:
+        self.schema, self.lang, self.digits = schema, choose_language(schema, lang), digits
         self.words = _WORDS[self.lang]
         self.joint = self.words["and"]
         self.condition = cache(partial(word_condition, schema, lang=self.lang))
@@ -182,14 +183,13 @@ class Writer:
         return f"{words['nodes']}{words['comma'].join(named)}{words[':']}{amounts}"
 
     def _conclusion(self, answer: Value) -> str:
-        return (
-            f"{self.schema.target.name} = {word_mean(float(answer)) if self.schema.is_regression else answer}"
-        )
+        value = word_mean(float(answer), self.digits) if self.schema.is_regression else answer
+        return f"{self.schema.target.name} = {value}"
 
     def _amounts(self, rows: float, coverage: float, confidence: float | None, rmse: float | None) -> str:
         size = self.words["row" if rows == 1 else "rows"].format(word_weight(rows), word_share(coverage))
         if confidence is None:
-            return size + self.words["rmse"].format(word_mean(rmse or 0.0))
+            return size + self.words["rmse"].format(word_mean(rmse or 0.0, self.digits))
         return size + self.words["confidence"].format(word_share(confidence))
 
 

@@ -5,6 +5,7 @@ The results come from the learner. A term's value only decides between = and ≈
 
 import fractions
 import math
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -25,10 +26,12 @@ from gaintree.document.formula import (
     terms,
 )
 from gaintree.document.plain import formula_text
-from gaintree.rounding import rounded, trimmed
+from gaintree.rounding import is_same, places_to_show, rounded, trimmed
 
 _LARGEST_DENOMINATOR = 999
 _MOST_EXTRA_PLACES = 11
+# So many digits may match a rounded value by chance, so they never claim to be exact.
+_LONG_NUMBER = re.compile(r"[1-9](?:\.?\d){11}")
 
 
 @dataclass(frozen=True)
@@ -89,10 +92,6 @@ def total(parts: Iterable[Term]) -> Term:
     return reduce(Term.__add__, parts)
 
 
-def is_same(one: float, other: float) -> bool:
-    return math.isclose(one, other, rel_tol=1e-13)
-
-
 @dataclass(frozen=True)
 class Numbers:
     """How numbers are shown."""
@@ -108,9 +107,7 @@ class Numbers:
         """For a column of a table: always with its places. Only zero is shown as zero."""
         if abs(value) <= self.noise:
             return rounded(0.0, self.digits + self.extra)
-        is_lost = abs(value) < 0.5 * 10.0**-self.digits
-        places = 1 - int(f"{value:.1e}".partition("e")[2]) if is_lost else self.digits
-        return rounded(value, places + self.extra)
+        return rounded(value, places_to_show(value, self.digits) + self.extra)
 
     def decimal(self, value: float) -> Term:
         """Rounded, but without trailing zeros if it is exact."""
@@ -146,18 +143,26 @@ class Numbers:
         result: float,
         substitute: Callable[["Numbers"], Term] | None = None,
         general: Formula | None = None,
+        *,
+        is_from_data: bool = False,
     ) -> Equation:
-        """left = the general formula = the formula with its numbers = the result."""
+        """left = the general formula = the formula with its numbers = the result.
+
+        `is_from_data`: those numbers are counts or cells, not earlier results.
+        """
         steps = [Step(Sign("="), general)] if general else []
         shown = [self._fine_enough(substitute, result)] if substitute else []
         answer, before = self.decimal(result), result
         for term in [*(term for term in shown if term.formula != answer.formula), answer]:
-            steps.append(Step(Sign("=" if self._agree(term.value, before) else "≈"), term.formula))
+            is_exact = self._agree(term.value, before) and not _LONG_NUMBER.search(term.text)
+            is_spoiler = term is not answer and not is_from_data
+            steps.append(Step(Sign("=" if is_exact else "≈"), term.formula, is_spoiler))
             before = term.value
         return Equation(left, tuple(steps))
 
     def proportion(self, left: Formula, part: float, of: float) -> Equation:
-        return self.equation(left, part / of, lambda n: n.share(part, of))
+        """It reads 1 only if it is."""
+        return self.apart(part / of, [1.0]).equation(left, part / of, lambda n: n.share(part, of))
 
     def apart(self, one: float, others: Iterable[float]) -> "Numbers":
         """With places enough to tell a value from others that differ from it."""
@@ -168,11 +173,11 @@ class Numbers:
     def _fine_enough(self, substitute: Callable[["Numbers"], Term], result: float) -> Term:
         """With places enough that a reader who does the printed sum gets the printed result."""
         for extra in range(_MOST_EXTRA_PLACES):
-            term = substitute(replace(self, extra=extra))
+            term = substitute(replace(self, extra=self.extra + extra))
             if self.text(term.value) == self.text(result):
                 return term
         # The result lies exactly half way, and no rounding of the terms settles on its side.
-        return substitute(replace(self, extra=2))
+        return substitute(replace(self, extra=self.extra + 2))
 
     def _agree(self, one: float, other: float) -> bool:
         return is_same(one, other) or abs(one - other) <= self.noise

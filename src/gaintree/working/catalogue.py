@@ -28,15 +28,19 @@ class Words:
     def text(self, key: str, /, **fields: Field) -> str:
         return line_text(self(key, **fields))
 
-    def listed(self, items: Iterable[str], most: int | None = None) -> str:
-        """a, b, c; shortened past `most`."""
+    def listed(self, items: Iterable[str], most: int | None = None, *, are_clauses: bool = False) -> str:
+        """a, b, c; shortened past `most`. Chinese has one comma for names and another for clauses."""
         items = list(items)
-        shown = self.text("comma").join(items[:most])
+        shown = self.text("comma" if are_clauses else "list comma").join(items[:most])
         return (
             shown
             if most is None or len(items) <= most
             else self.text("more", items=shown, n=len(items) - most)
         )
+
+    def named(self, names: Iterable[str], most: int | None = None) -> str:
+        """A list in the middle of a sentence, where Chinese needs quotation marks."""
+        return self.listed((self.text("quoted", name=name) for name in names), most)
 
     def sentences(self, *lines: Line) -> Line:
         """Several sentences as one paragraph."""

@@ -13,6 +13,7 @@ from gaintree.model.explanation import Explanation
 from gaintree.model.model import Model
 from gaintree.model.outline import leaf_reason
 from gaintree.model.predicting import end_nodes
+from gaintree.rounding import is_same
 from gaintree.rules.leaves import leaf_rules
 from gaintree.working.arithmetic import Numbers, Term, total
 from gaintree.working.catalogue import with_options
@@ -22,7 +23,8 @@ from gaintree.working.writer import Writer
 
 
 def tree_section(writer: Writer, model: Model) -> Section:
-    size = writer.say("tree size", leaves=word_count(model.n_leaves, "leaf", writer.lang), depth=model.depth)
+    leaves = word_count(model.n_leaves, "leaf", writer.lang)
+    size = writer.answer(writer.words("tree size", leaves=leaves, depth=model.depth))
     blocks: list[Block] = [
         TreeFigure(model, writer.words.text("tree title"), max_lines=writer.tree_lines),
         size,
@@ -38,7 +40,9 @@ def rules_section(writer: Writer, model: Model) -> Section:
     shown = list(rules)
     if len(rules) > writer.most_lines:
         shown = sorted(rules, key=lambda rule: -rule.rows)[: writer.most_lines]
-    lines = Bullets(tuple((Result((rule.text(writer.lang),)),) for rule in shown), numbered=True)
+    lines = Bullets(
+        tuple((Result((rule.text(writer.lang, writer.numbers.digits),)),) for rule in shown), numbered=True
+    )
     return Section(words("rules title"), (lines, *writer.left_out(len(shown), len(rules))), "rules")
 
 
@@ -59,7 +63,8 @@ def classified_section(
     writer: Writer, model: Model, cells: dict[str, object], explanation: Explanation
 ) -> Section:
     words = writer.words
-    given = words.listed(f"{name} = {'?' if value is None else value}" for name, value in cells.items())
+    pairs = (f"{name} = {'?' if value is None else value}" for name, value in cells.items())
+    given = words.listed(pairs, are_clauses=True)
     answer, walk, most = explanation.answer, _walk(writer, explanation), writer.tree_lines
     label = writer.numbers.decimal(float(answer)).text if writer.schema.is_regression else str(answer)
     caption = words.text("path figure")
@@ -78,7 +83,7 @@ def classified_section(
 def _walk(writer: Writer, explanation: Explanation) -> list[str]:
     """A line for each step, but the steps that one share of the row takes run on. The answer is left out."""
     lines: list[str] = []
-    for line in explanation.lines(writer.lang)[:-1]:
+    for line in explanation.lines(writer.lang, writer.numbers.digits)[:-1]:
         if line.startswith(" ") and not line.endswith((":", "：")):
             lines[-1] += writer.words.text("sentence gap") + line.lstrip()
         else:
@@ -125,7 +130,12 @@ def _mixture(writer: Writer, model: Model, explanation: Explanation) -> Iterator
     parted = float(model.nodes.weight[explanation.turns[0].node])
 
     def mixed(answer: Callable[[Numbers, int], Term], n: Numbers) -> Term:
-        return total(n.share(end.share * parted, parted) * answer(n, end.node) for end in ends)
+        return total(part(n, end.share) * answer(n, end.node) for end in ends)
+
+    def part(n: Numbers, share: float) -> Term:
+        """As whole rows out of those that were parted (4/14), or else in its lowest terms."""
+        is_whole = is_same(share * parted, round(share * parted))
+        return n.share(share * parted, parted) if is_whole else n.weight(share)
 
     def mean(n: Numbers, node: int) -> Term:
         return n.decimal(float(model.nodes.value[node]))

@@ -12,8 +12,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from gaintree.errors import GaintreeError
 from gaintree.model.splits import Split, SplitKind
+from gaintree.model.wording import word_value
 from gaintree.table.coding import parse_cell
 from gaintree.table.schema import Column
+from gaintree.working.catalogue import typed
 
 T = TypeVar("T")
 
@@ -112,8 +114,10 @@ class Parser:
                 test.column, SplitKind.AT_MOST if operator in ("<=", ">") else SplitKind.BELOW, test.values[0]
             )
         if column.kind != "category":
+            name, value = column.name, word_value(column, test.values[0])
             raise GaintreeError(
-                f"{column.name} holds numbers, which a tree cuts. Use <=, or list it under categorical."
+                f"A tree cuts the numbers of {name} at a threshold. Force '{name}<={value}', "
+                f"or add --categorical {typed(name)} to test {name} = {value}."
             )
         codes = tuple(sorted({int(value) for value in test.values}))
         if len(codes) == 1:
@@ -125,8 +129,8 @@ class Parser:
             )
         return Split(test.column, SplitKind.SUBSET, groups=(codes, others))
 
-    def column_name(self, typed: str) -> str:
-        return self.columns[self._position(typed)].name
+    def column_name(self, name: str) -> str:
+        return self.columns[self._position(name)].name
 
     def _position(self, name: str) -> int:
         if (column := self._columns.find(name)) is None:

@@ -3,6 +3,8 @@
 WORDS = {
     # Joining
     "comma": ", ",
+    "list comma": ", ",
+    "quoted": "{name}",
     "semicolon": "; ",
     "and": " and ",
     "sentence gap": " ",
@@ -75,8 +77,9 @@ WORDS = {
     "rule release 8 thresholds": "A number's gain is reduced for the thresholds tried, and the chosen "
     "midpoint is lowered to a value in the table.",
     "rule cuts": "{name} may be cut only at {cuts}, as given (`--cuts`).",
-    "rule gaps": "A row with a gap goes down every branch with a part of its weight, and split information "
-    "counts such rows as one more branch (`--missing` says what a gap is).",
+    "rule gaps": "A row with a gap goes down every branch with a part of its weight (`--missing` says what "
+    "a gap is).",
+    "rule gaps in split_info": "Split information counts such rows as one more branch.",
     "rule surrogates": "A row with a gap follows a surrogate split, or else the larger side "
     "(`--surrogates`).",
     "rule ties": "A tie goes to the first column (`--prefer`), then to the lowest threshold or first value.",
@@ -111,6 +114,7 @@ WORDS = {
     "holds": "{d} has {size}.",
     "holds these": "{d} has {size}: {rows}.",
     "counts": "Class counts: {counts}.",
+    "probabilities": "The classes of {d} have the probabilities {shares}.",
     "class count": "{name} ({n})",
     "its entropy": "Its entropy is:",
     "its gini": "Its Gini impurity is:",
@@ -153,6 +157,8 @@ WORDS = {
     "candidate thresholds": "There are {n} candidate thresholds.",
     "candidate values": "Each of the {n} values is tried against the rest.",
     "candidate subsets": "There are {n} candidate subsets.",
+    "fewer thresholds": "These are the ones that `--cuts` and `--min-leaf` allow.",
+    "fewer subsets": "The other subsets cannot be the best, or leave too few rows in a branch.",
     "approximate": "There are too many values to try every subset, so only the likeliest are tried.",
     "best candidate": "*{test}* has {best}.",
     "tied candidates": "It ties with {tests}, and the first is taken.",
@@ -178,6 +184,7 @@ WORDS = {
     "tie": "It ties with {tests}, and is taken as the earlier column (`--prefer {other}` changes that).",
     "tie preferred": "It ties with {tests}, and is taken because `--prefer` names {name}.",
     "chosen": "So node {number} tests *{test}*.",
+    "tried": "So *{test}* is tried at node {number}.",
     "would choose": "The algorithm would have chosen {test}.",
     "forced": "As `--force` asks, node {number} tests *{test}*.",
     "forced alike": "`--force` asks for *{test}*, which the algorithm would have chosen too.",
@@ -240,7 +247,11 @@ WORDS = {
     "alternatives.",
     "pessimistic costs": "With `--costs`, each estimate is a cost, not a count of rows.",
     "estimate at": "errors at node {number}",
-    "leaves below": "errors below node {number}",
+    "estimate at new": "errors at the new leaf {number}",
+    "leaves below": "errors from node {number} down",
+    "node again": "Node {number} again, after the raising",
+    "raising rule": "Otherwise its heaviest branch takes its place if, with all the node's rows, that is "
+    "estimated at no more than 0.1 above the subtree.",
     "estimate as tree": "errors as a subtree",
     "estimate as leaf": "errors as a leaf",
     "estimate as branch": "errors with node {number} raised",
@@ -297,7 +308,7 @@ WORDS = {
     "classified": "The answer is *{target} = {label}*.",
     "path figure": "The row's path",
     # The calculator
-    "measure title counts": "Entropy and Gini from counts",
+    "measure title counts": "Entropy and Gini",
     "measure title classes": "Entropy and Gini of {target}",
     "measure title numbers": "Mean and squared error of {target}",
     "class": "class {n}",

@@ -45,6 +45,7 @@ class Equations:
             self.value(tally, quantity),
             self._unless_long(counts, substitute),
             self.name.of_node(quantity) if general else None,
+            is_from_data=True,
         )
 
     def of_targets(
@@ -67,6 +68,7 @@ class Equations:
                 self.name(quantity, rows),
                 self.value(tally, quantity),
                 substitute if len(targets) > 1 else None,
+                is_from_data=quantity == "mean",
             )
             for quantity, substitute in (("mean", mean), ("squared_error", squared_error))
         ]
@@ -102,7 +104,8 @@ class Equations:
                 substitute = self._ratio(self.value(score, "gain"), score)
             case _:
                 general, substitute = name.drop(quantity, known, test, has_gaps), self._drop(quantity, score)
-        return self.numbers.equation(left, self.value(score, quantity), substitute, general)
+        value, is_from_data = self.value(score, quantity), quantity in ("joint_entropy", "split_info")
+        return self.numbers.equation(left, value, substitute, general, is_from_data=is_from_data)
 
     def known_share(self, score: SplitScore) -> Equation:
         return self.numbers.proportion(RHO, score.known.weight, score.node.weight)

@@ -183,6 +183,7 @@ class Measurement(Answer):
                 q.score,
                 {name: writer.equations.value(q.score, name) for name in wanted},
                 "below mean" * self._is_dropped(q),
+                bool(q.column and len(q.column.candidates) > 1),
             )
             for q in self._ranked[: max(writer.most_lines, len(self._ranked) * self._is_asked)]
         ]
@@ -193,7 +194,7 @@ class Measurement(Answer):
         key = "wins the rest" if any(entrant.remark for entrant in entrants) else "wins"
         yield writer.answer(
             words(key, test=self.test, best=words(f"best {compared}"), value=value),
-            words("as good", tests=words.listed(self.tied, writer.most_lines)) if self.tied else (),
+            words("as good", tests=words.named(self.tied, writer.most_lines)) if self.tied else (),
         )
         if not self._is_asked:
             yield writer.say("ask by", name=typed(self.attribute))

@@ -63,7 +63,7 @@ class NodeWorking:
 
     def section(self) -> Section:
         writer, step = self.writer, self.step
-        title = self.words("node title", number=self.number, path=writer.path(self.model, step.node))
+        title = writer.node_title(self.model, step.node)
         return Section(title, tuple(self._blocks()), "node", step.node, writer.shown_rows(step.rows))
 
     def _blocks(self) -> Iterator[Block]:
@@ -130,7 +130,7 @@ class NodeWorking:
                 values["net_gain"] = score.gain - column.penalty
         if column.penalty and "gain_ratio" in values:
             values["gain_ratio"] = max(values["net_gain"], 0.0) / score.split_info
-        return Entrant(score, values, REMARKS.get(column.standing, ""))
+        return Entrant(score, values, REMARKS.get(column.standing, ""), len(column.candidates) > 1)
 
     def _choice(self) -> Iterator[Block]:
         writer, step = self.writer, self.step
@@ -148,7 +148,8 @@ class NodeWorking:
         verdict = self._verdict(entrants, entrants[winner]) if winner is not None else ()
         test = writer.test(split_of(step.chosen))
         if not step.forced:
-            yield writer.answer(verdict, self._tie(), self.words("chosen", number=self.number, test=test))
+            key = "tried" if self.settings.prune == "pre" else "chosen"
+            yield writer.answer(verdict, self._tie(), self.words(key, number=self.number, test=test))
         elif winner is not None and entrants[winner].score.split == step.chosen.split:
             yield writer.answer(verdict, self.words("forced alike", test=test))
         else:
@@ -216,7 +217,7 @@ class NodeWorking:
         if step.winner is None or not rivals:
             return ()
         winner = step.columns[step.winner]
-        tests = self.words.listed(
+        tests = self.words.named(
             (self.writer.test(split_of(best_of(c))) for c in rivals), self.writer.most_lines
         )
         key = "tie preferred" if winner.column in self.settings.prefer else "tie"
@@ -291,7 +292,7 @@ class NodeWorking:
         tied = tied_classes(self.step.tally) if not self.settings.costs else []
         names = (str(self.writer.schema.target.categories[code]) for code in tied)
         return (
-            self.words("class tie", names=self.words.listed(names, self.writer.most_lines))
+            self.words("class tie", names=self.words.named(names, self.writer.most_lines))
             if len(tied) > 1
             else ()
         )

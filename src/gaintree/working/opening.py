@@ -111,7 +111,10 @@ def _conventions(writer: Writer, steps: Steps, has_gaps: bool) -> Iterator[Line]
         values = words.listed((word_value(columns[at], cut) for cut in cuts), writer.most_lines)
         yield words("rule cuts", name=columns[at].name, cuts=values)
     if has_gaps:
-        yield words("rule surrogates" if settings.uses_surrogates else "rule gaps")
+        yield words.sentences(
+            words("rule surrogates" if settings.uses_surrogates else "rule gaps"),
+            words("rule gaps in split_info") if settings.criterion.startswith("gain_ratio") else (),
+        )
     preferred = words.listed(columns[at].name for at in settings.prefer)
     yield words.sentences(
         words("rule prefer", names=preferred) if preferred else words("rule ties"),
@@ -128,7 +131,9 @@ def _conventions(writer: Writer, steps: Steps, has_gaps: bool) -> Iterator[Line]
     ]
     yield words.sentences(
         words("rule stop" if settings.textbook else "rule stop in practice"),
-        words("limits", limits=words.listed(limits)) if limits else words("no limits"),
+        words("limits", limits=with_options(words.listed(limits, are_clauses=True)))
+        if limits
+        else words("no limits"),
     )
     yield words(f"rule prune {settings.prune}")
     yield words("rule rounding", digits=writer.numbers.digits)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 
-from gaintree.document.blocks import Block, Equation, Math, Section
+from gaintree.document.blocks import Block, Equation, Math, Paragraph, Section
 from gaintree.document.formula import Formula, Number, Text, Variable, Word
 from gaintree.learning.pessimistic import estimate_errors
 from gaintree.learning.steps import PessimisticStep, Steps
-from gaintree.working.arithmetic import Numbers, Term, is_same, total, whole
+from gaintree.rounding import is_same
+from gaintree.working.arithmetic import Numbers, Term, total, whole
 from gaintree.working.notation import call, definition
 from gaintree.working.writer import Writer
 
@@ -26,11 +27,17 @@ def pessimistic_working(writer: Writer, steps: Steps, shown: Sequence[Pessimisti
     yield definition(call(_ESTIMATE, n.formula, e.formula), _upper_bound(n, f, z).formula)
     yield definition(f.formula, (e + _HALF).formula)
     yield writer.numbers.equation(z.formula, _deviate(confidence))
-    yield writer.say("pessimistic rule", **letters)
+    may_raise = any(step.as_branch is not None for step in shown)
+    rules = writer.words("pessimistic rule", **letters), writer.words("raising rule") if may_raise else ()
+    yield Paragraph(writer.words.sentences(*rules))
     if steps.model.settings.costs:
         yield writer.say("pessimistic costs")
+    seen = set()
     for step in shown:
-        title = writer.words("node title", number=step.node + 1, path=writer.path(steps.grown, step.node))
+        title = writer.node_title(steps.grown, step.node)
+        if step.node in seen:  # Raising has taken a test out of its path.
+            title = writer.words("node again", number=step.node + 1)
+        seen.add(step.node)
         yield Section(title, tuple(_step(writer, steps, step)))
 
 
@@ -52,9 +59,10 @@ def _step(writer: Writer, steps: Steps, step: PessimisticStep) -> Iterator[Block
     words, grown, confidence = writer.words, steps.grown, steps.model.settings.confidence
     is_short = len(step.children) <= writer.most_lines
     for child, estimate in step.children if is_short else ():
-        # Raising can make a leaf that the grown tree never had.
-        facts = (grown.nodes.weight[child], grown.nodes.risk[child]) if child < grown.n_nodes else (0, 0)
-        weight, errors = map(float, facts)
+        if child >= grown.n_nodes:  # Raising has brought rows to an empty branch.
+            yield writer.numbers.equation(Text(words.text("estimate at new", number=child + 1)), estimate)
+            continue
+        weight, errors = float(grown.nodes.weight[child]), float(grown.nodes.risk[child])
         name = Text(words.text("estimate at", number=child + 1))
         if is_same(estimate, estimate_errors(weight, errors, confidence)):
             yield _estimate(writer, name, weight, errors, estimate, confidence)

@@ -72,7 +72,7 @@ def _validation_working(writer: Writer, steps: Steps, trials: Sequence[Validatio
     yield writer.say(f"how {method}", measure=words(f"measure {measure}"), size=writer.size(trials[0].total))
     if method == "post":
         for step in trials:
-            title = words("node title", number=step.node + 1, path=writer.path(steps.grown, step.node))
+            title = writer.node_title(steps.grown, step.node)
             yield Section(title, tuple(_trial(writer, steps, step)))
 
     def result(step: ValidationStep, value: float) -> Line:

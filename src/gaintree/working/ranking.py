@@ -18,6 +18,8 @@ class Entrant(NamedTuple):
     """By quantity."""
     remark: str = ""
     """The catalogue's key for why it is out of the running, if it is."""
+    is_found: bool = False
+    """Whether it was picked from several splits of its attribute."""
 
 
 def precision(writer: Writer, entrants: Sequence[Entrant], winner: Entrant, quantity: str) -> Numbers:
@@ -39,8 +41,10 @@ def ranking(
             (fine if name == compared else writer.numbers).text(entrant.values[name]) for name in columns
         ]
         texts += [words.text(entrant.remark) if entrant.remark else ""] * has_remarks
-        cells: list[Line] = [(Result((text,)),) if text else () for text in texts]
-        body.append(TableRow(((writer.test(split_of(entrant.score)),), *cells), at == winner))
+        cells: list[Line] = [(Result((text,)),) for text in texts]
+        split = split_of(entrant.score)
+        test = writer.found_test(split) if entrant.is_found else (writer.test(split),)
+        body.append(TableRow((test, *cells), at == winner))
     header = (words("test"), *map(words, columns), *[()] * has_remarks)
     yield Table(header, tuple(body), "l" + "r" * len(columns) + "l" * has_remarks)
     if any(entrant.score.missing_weight for entrant in entrants):
@@ -59,4 +63,4 @@ def ranking(
         )
 
     if len(entrants) > 1:
-        yield Figure(draw, words.text("bars figure", quantity=words.text(compared)), is_result=True)
+        yield Figure(draw, words.text("bars figure", quantity=words.text(compared)))

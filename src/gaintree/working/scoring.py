@@ -9,6 +9,7 @@ from gaintree.document.formula import Formula
 from gaintree.learning.scores import SplitScore, Tally
 from gaintree.learning.steps import ColumnStep, NodeStep
 from gaintree.model.splits import Condition, Split, SplitKind
+from gaintree.rounding import is_same
 from gaintree.settings import Criterion
 from gaintree.working.notation import given
 from gaintree.working.writer import Writer
@@ -52,6 +53,9 @@ def node_rows(writer: Writer, step: NodeStep, impurities: Sequence[str]) -> Iter
         first = words("holds", **fields)
     counts = () if writer.schema.is_regression else words("counts", counts=writer.counts(step.tally))
     sentences = [first, counts, _weights(writer, step) if is_weighted else ()]
+    if not writer.table.n_rows and is_same(step.tally.weight, 1):
+        shares = words.listed(map(writer.weight, step.tally.counts), writer.most_lines)
+        sentences = [words("probabilities", d=Math(rows), shares=shares)]
     if impurities:
         sentences.append(words(f"its {' and '.join(impurities)}"))
     yield Paragraph(words.sentences(*sentences))
@@ -110,16 +114,28 @@ def candidate_working(
     wanted = quantities("gain" if IMPURITY[criterion] == "entropy" else criterion, bool(best.missing_weight))
     shown = shown_candidates(column, writer.most_lines)
     opening = words(f"candidate {kind}", n=f"{len(column.candidates):,}")
-    yield Paragraph(words.sentences(opening, words("approximate") if column.approximate else ()))
+    is_fewer = (
+        kind != "values" and writer.shows_every_row and len(column.candidates) < _n_splits(writer, step, best)
+    )
+    remark = words("approximate") if column.approximate else words(f"fewer {kind}") if is_fewer else ()
+    yield Paragraph(words.sentences(opening, remark))
     yield _candidate_table(writer, step, column, shown, wanted)
     yield from writer.left_out(len(shown), len(column.candidates))
     if len(column.thresholds) > 2:
         yield _curve(writer, step, column, wanted[-1])
-    tied = words.listed(writer.test(split_of(column.candidates[at])) for at in column.tied[:8])
+    tied = words.named(writer.test(split_of(column.candidates[at])) for at in column.tied[:8])
     yield writer.answer(
         words("best candidate", test=writer.test(split_of(best)), best=words(f"best {wanted[-1]}")),
         words("tied candidates", tests=tied + "…" * (len(column.tied) > 8)) if column.tied else (),
     )
+
+
+def _n_splits(writer: Writer, step: NodeStep, like: SplitScore) -> int:
+    """How many thresholds or subsets a reader would count for this attribute."""
+    split = split_of(like)
+    known = list(writer.shown_rows(step.rows, Condition(split.column, "known")))
+    n_values = len(np.unique(writer.table.columns[split.column][known]))
+    return 2 ** (n_values - 1) - 1 if split.kind == SplitKind.SUBSET else n_values - 1
 
 
 def split_figure(writer: Writer, score: SplitScore, quantity: str, chosen: bool = False) -> Figure:
@@ -131,9 +147,17 @@ def split_figure(writer: Writer, score: SplitScore, quantity: str, chosen: bool 
         from gaintree.pictures.charts import split_picture
 
         lang, digits = writer.lang, writer.numbers.digits
-        return split_picture(writer.schema, score, caption=caption, chosen=chosen, lang=lang, digits=digits)
+        return split_picture(
+            writer.schema,
+            score,
+            caption=caption,
+            chosen=chosen,
+            lang=lang,
+            digits=digits,
+            max_branches=writer.most_lines,
+        )
 
-    return Figure(draw, writer.words.text("split figure", test=writer.test(split_of(score))), is_result=True)
+    return Figure(draw, writer.words.text("split figure", test=writer.test(split_of(score))))
 
 
 def _weights(writer: Writer, step: NodeStep) -> Line:
@@ -244,6 +268,4 @@ def _curve(writer: Writer, step: NodeStep, column: ColumnStep, quantity: str) ->
         best, digits = column.best or 0, writer.numbers.digits
         return threshold_curve(attribute, column.thresholds, scores, best=best, title=title, digits=digits)
 
-    return Figure(
-        draw, writer.words.text("curve figure", quantity=title, name=attribute.name), is_result=True
-    )
+    return Figure(draw, writer.words.text("curve figure", quantity=title, name=attribute.name))

@@ -187,15 +187,21 @@ def _with_row_names(validation: Table, source: Any, identifier: str | None) -> T
 
 
 def _cells(parser: Parser, writer: Writer, row: Row) -> dict[str, Any]:
+    """A row may be copied whole from a table, so its target and identifier are passed over."""
+    target, identifier = writer.schema.target.name, writer.identifier
     if isinstance(row, str):
-        return parser.row(row)
+        unused = (Column(name, "category") for name in (target, identifier) if name is not None)
+        row = Parser((*parser.columns, *unused)).row(row)
     if not hasattr(row, "items") or any(np.ndim(value) for _, value in row.items()):
         raise GaintreeError(
             "A row to classify is a dictionary of single values, or text such as 'a=1, b=2'. "
             "For a table of rows, use the solution's tree.predict."
         )
-    others = (writer.schema.target.name, writer.identifier)
-    return {parser.column_name(str(name)): value for name, value in row.items() if name not in others}
+    return {
+        parser.column_name(str(name)): value
+        for name, value in row.items()
+        if name not in (target, identifier)
+    }
 
 
 def _forced(parser: Parser, force: str | Sequence[str] | Mapping[int, str] | None) -> Forced:

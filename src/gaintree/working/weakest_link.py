@@ -43,21 +43,23 @@ def _subtree(at: int) -> Formula:
 def _links(writer: Writer, subtrees: Sequence[WeakestLinkStep], at: int) -> Iterator[Block]:
     subtree = subtrees[at]
     weakest = sorted(subtree.links, key=lambda link: link.strength)[: writer.most_lines]
-    yield from (_strength(writer, link) for link in sorted(weakest, key=lambda link: link.node))
+    # Rounding must not make the weakest link look tied.
+    numbers = writer.numbers.apart(weakest[0].strength, (link.strength for link in weakest))
+    yield from (_strength(numbers, link) for link in sorted(weakest, key=lambda link: link.node))
     yield from writer.left_out(len(weakest), len(subtree.links))
-    numbers = writer.words.listed((str(node + 1) for node in subtree.weakest), writer.most_lines)
+    nodes = writer.words.listed((str(node + 1) for node in subtree.weakest), writer.most_lines)
     key = "weakest links" if len(subtree.weakest) > 1 else "weakest link"
-    alpha = writer.numbers.decimal(subtrees[at + 1].alpha).text
+    alpha = numbers.decimal(subtrees[at + 1].alpha).text
     yield writer.answer(
-        writer.words(key, numbers=numbers, next=Math(_subtree(at + 1)), a=Math(_ALPHA), alpha=alpha)
+        writer.words(key, numbers=nodes, next=Math(_subtree(at + 1)), a=Math(_ALPHA), alpha=alpha)
     )
 
 
-def _strength(writer: Writer, link: Link) -> Equation:
+def _strength(numbers: Numbers, link: Link) -> Equation:
     def substitute(n: Numbers) -> Term:
         return (n.decimal(link.leaf_risk) - n.decimal(link.subtree_risk)) / (whole(link.n_leaves) - whole(1))
 
-    return writer.numbers.equation(call(Variable("g"), Number(str(link.node + 1))), link.strength, substitute)
+    return numbers.equation(call(Variable("g"), Number(str(link.node + 1))), link.strength, substitute)
 
 
 def _sequence(writer: Writer, model: Model, subtrees: Sequence[WeakestLinkStep]) -> Iterator[Block]:
@@ -140,4 +142,4 @@ def _error_figure(
             lang=writer.lang,
         )
 
-    return Figure(draw, writer.words.text("error figure"), is_result=True)
+    return Figure(draw, writer.words.text("error figure"))

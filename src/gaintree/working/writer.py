@@ -49,13 +49,16 @@ class Writer:
         digits: int | None = None,
         show_lines: int | None = None,
         base: float = 2,
-        prefers_fractions: bool = False,
+        prefers_fractions: bool | None = None,
     ) -> None:
         self.table, self.schema = table, table.schema
         self.lang = choose_language(table.schema, lang)
         self.words, self.name = Words(self.lang), Notation(self.lang, base)
         usual = 40 if table.n_rows <= SMALL_TABLE else 10
         self.most_lines = checked_count("show_lines", show_lines, usual, 2, MOST_LINES)
+        if prefers_fractions is None:
+            # Without weights of the user's, only gaps divide rows, and the books write those as fractions.
+            prefers_fractions = table.weights is None
         self.numbers = Numbers(
             checked_count("digits", digits, 3, 0, _MOST_DIGITS), prefers_fractions=prefers_fractions
         )
@@ -100,9 +103,23 @@ class Writer:
         name, sign, value = self._parts(condition)
         return row(Text(name), _SIGNS[sign], Text(value)) if sign in _SIGNS else row(Text(f"{name} {sign}"))
 
-    def path(self, model: Model, node: int) -> str:
+    def _path(self, model: Model, node: int) -> str:
         conditions = map(self.condition, merge_conditions(model.path(node)))
-        return self.words.listed(conditions, self.most_lines) if node else self.words.text("root")
+        return (
+            self.words.listed(conditions, self.most_lines, are_clauses=True)
+            if node
+            else self.words.text("root")
+        )
+
+    def node_title(self, model: Model, node: int) -> Line:
+        """The path to a node tells what was chosen above it, so it counts as an answer."""
+        path = self._path(model, node)
+        return self.words("node title", number=node + 1, path=Result((path,)) if node else path)
+
+    def found_test(self, split: Split) -> Line:
+        """A test whose threshold or subset the reader has to find."""
+        name = self.schema.columns[split.column].name
+        return (name, Result((self.test(split).removeprefix(name),)))
 
     def weight(self, weight: float) -> str:
         return self.numbers.weight(weight).text
@@ -122,7 +139,7 @@ class Writer:
         if len(pairs) > _MOST_CLASS_COLUMNS:
             pairs = sorted((pair for pair in pairs if pair[1]), key=lambda pair: -pair[1])
         named = (self.words.text("class count", name=str(name), n=self.weight(n)) for name, n in pairs)
-        return self.words.listed(named, _MOST_CLASS_COLUMNS)
+        return self.words.listed(named, _MOST_CLASS_COLUMNS, are_clauses=True)
 
     def tally_header(self) -> list[Line]:
         classes = self.schema.target.categories if self._has_class_columns else ()

@@ -163,7 +163,7 @@ function enter(section) {
   const at = steps.includes(section) ? steps.indexOf(section) : isPast ? steps.length : -1;
   if (at === step || !one("#step")) return;
   step = at;
-  steps.forEach((other, place) => other.classList.toggle("ahead", place > Math.max(step, 0)));
+  updateTitles();
   for (const [output, words] of startingWords) output.textContent = words;
   if (steps[step]) say(one("#step"), step + 1, steps.length);
   one("#previous").setAttribute("aria-disabled", step < 0);
@@ -206,8 +206,18 @@ function mask(result, isMasked) {
   }
 }
 
+// A node's title holds the tests above it, so it stays hidden, in the contents too, until the reader gets there.
+function updateTitles() {
+  if (steps[step]) for (const path of all("h2 .result", steps[step])) mask(path, false);
+  all("#contents option:not([hidden])").forEach((option, at) => {
+    const parts = [...one("h2", sections[at]).childNodes];
+    option.textContent = parts.map((part) => (part.matches?.(".result:not(.shown)") ? "?" : part.textContent)).join("");
+  });
+}
+
 function reveal(results) {
   for (const result of results) mask(result, false);
+  updateTitles();
   drawGrowth();
 }
 
@@ -215,6 +225,7 @@ function setPractice(isOn) {
   document.body.classList.toggle("practice", isOn);
   one("#practice").setAttribute("aria-pressed", isOn);
   for (const result of all(".result")) mask(result, isOn);
+  updateTitles();
   if (steps[step]) goToStep(step);
   drawGrowth();
 }
