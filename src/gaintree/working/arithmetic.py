@@ -118,6 +118,8 @@ class Numbers:
 
     def weight(self, value: float) -> Term:
         """A count of rows. One that gaps have divided is an exact fraction, if that is small."""
+        if float(value).is_integer():
+            return whole(value)
         decimal = self.decimal(value)
         is_plain = is_same(decimal.value, value) and not self.prefers_fractions
         if is_plain or (exact := _small_fraction(value)) is None or exact.denominator == 1:
