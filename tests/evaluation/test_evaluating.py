@@ -182,3 +182,24 @@ def test_tables_to_validate_and_test_on_are_read_as_the_training_table_is(tmp_pa
     path.write_bytes(("город;цена;да\n" + "Омск;1.200;да\nТула;1.500;нет\n" * 4).encode("cp1251"))
     options = {"encoding": "cp1251", "decimal": "point", "validation": path}
     assert gaintree.evaluate(path, test=path, **options).results[0].accuracy == 1
+
+
+def test_a_table_of_counts_is_scored_as_its_repeated_rows():
+    counts = {"deck": list("aaaabbbb"), "sex": list("ffmmffmm"), "lived": list("ynynynyn")}
+    n = [90, 10, 20, 80, 70, 30, 5, 95]
+    repeated = {name: np.repeat(cells, n) for name, cells in counts.items()}
+    result = gaintree.evaluate(counts | {"n": n}, weight="n").results[0]
+    assert result.accuracy == (90 + 80 + 70 + 95) / 400
+    assert result.to_dict() == gaintree.evaluate(repeated).results[0].to_dict()
+    many = gaintree.evaluate(counts | {"n": [count * 10**7 for count in n]}, weight="n", folds=2).results[0]
+    assert many.accuracy == pytest.approx(result.accuracy)
+
+
+def test_a_survey_weight_is_never_divided_between_training_and_testing():
+    random = np.random.default_rng(0)
+    noise = {
+        "age": random.permutation(300),
+        "w": random.integers(50, 99, 300),
+        "y": random.integers(2, size=300),
+    }
+    assert gaintree.evaluate(noise, weight="w", prune="none").results[0].accuracy < 0.6

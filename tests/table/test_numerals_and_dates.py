@@ -2,10 +2,11 @@ import math
 from datetime import UTC, date, datetime, timedelta
 from fractions import Fraction
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tables import contents, one_column, read_text, refusal_of
+from tables import contents, one_column, read_text, refusal_of, said
 
 import gaintree
 from gaintree.table.dates import DAY, fitting_orders, parse_date
@@ -114,12 +115,12 @@ def test_times_of_day_split_in_order_and_print_as_times():
     tree = gaintree.fit(text, algorithm="cart", textbook=True)
     assert "12:22:30" in tree.rules().text()
     assert tree.predict({"start": ["12:00", "12:30:05"]}).tolist() == ["no", "yes"]
-    assert "no time of day" in refusal_of(tree.predict, "start\n8\n9\n")
+    assert "no time such as" in refusal_of(tree.predict, "start\n8\n9\n")
     assert "no number" in refusal_of(gaintree.fit("a,y\n1,p\n5,q\n", textbook=True).predict, "a\n08:30\n")
 
 
 @pytest.mark.parametrize("cells", [["16:10", "4:3", "16:10", "21:9"], ["23:10", "1:02:03", "23:10", "22:00"]])
-def test_ratios_and_lengths_of_time_are_no_times_of_day(cells):
+def test_ratios_and_times_in_unclear_units_are_categories(cells):
     assert contents(read_text(one_column(cells)))["a"] == cells
 
 
@@ -130,7 +131,24 @@ def test_a_bare_number_among_times_is_refused():
 def test_a_percentage_that_lost_its_sign_is_refused():
     assert "'20', among percentages" in refusal_of(read_text, one_column(["50%", "20", "12%", "7%"]))
     assert contents(read_text(one_column(["50%", "0", "0.2", "7%"])))["a"] == [0.5, 0, 0.2, 0.07]
+    tree = gaintree.fit("rate,y\n5%,p\n40%,q\n", textbook=True)
+    assert tree.predict("rate\n0.04\n50%\n").tolist() == ["p", "q"]
+    assert "'4', among percentages" in refusal_of(tree.predict, "rate\n4\n")
 
 
 def test_the_zero_date_of_a_database_is_a_gap():
     assert contents(read_text(one_column(["1970-01-02", "0000-00-00", "1970-01-03"])))["a"] == [1, None, 2]
+
+
+def test_a_workbook_s_lengths_of_time_are_no_identifier(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["spent", "k", "late"])
+    for at in range(6):
+        book.active.append([timedelta(hours=20 + 3 * at, minutes=5), "k", "no" if at < 3 else "yes"])
+    book.save(tmp_path / "jobs.xlsx")
+    tree = gaintree.fit(tmp_path / "jobs.xlsx", algorithm="cart", textbook=True)
+    assert "27:35 THEN late = no" in tree.rules().text()
+
+
+def test_the_note_on_codes_names_the_cell_that_made_them_so():
+    assert "holds 01234" in said(read_text(one_column([*range(10000, 10030), 10000, "01234"])))

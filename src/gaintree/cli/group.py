@@ -1,5 +1,6 @@
 """The `gaintree` command: it finds the subcommand, and turns every failure into one line."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from gaintree.errors import GaintreeError
 COMMANDS = ("solve", "measure", "entropy", "fit", "evaluate", "predict", "show", "export")
 # What a shell reports for a process that SIGINT or SIGPIPE ended.
 INTERRUPTED, PIPE_CLOSED = 130, 141
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _LazyGroup(click.Group):
@@ -74,7 +76,12 @@ def main() -> NoReturn:
         if getattr(sys, name) is None:  # The caller closed it.
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     console.spell_out_unencodable()
+    # NumPy's BLAS starts threads that spin on the learner's cores, and nothing here needs them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage, so looking for it seldom, and not at the end, saves time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status = run(sys.argv[1:])
+    gc.freeze()
     if status in (INTERRUPTED, PIPE_CLOSED):
         # A normal exit would wait for threads in compiled code, and flush into the closed pipe.
         os._exit(status)

@@ -11,6 +11,7 @@ import numpy as np
 from gaintree import progress
 from gaintree.advice import gap_notes
 from gaintree.errors import GaintreeError
+from gaintree.evaluation.counts import AS_COUNTS, HELD_WHOLE, repeated_rows
 from gaintree.evaluation.curves import saved_curves, trial_curves
 from gaintree.evaluation.evaluation import Evaluation
 from gaintree.evaluation.report import Method
@@ -58,7 +59,13 @@ def evaluate(
         else Request(options | {"algorithm": name}).problem(table).settings
         for name in names
     ]
+    notes: list[Remark] = [*table.notes]
     if test is None:
+        if table.weights is not None and not isinstance(problem.folds, np.ndarray):
+            repeated = repeated_rows(table)
+            notes.append(HELD_WHOLE if repeated is None else AS_COUNTS)
+            table = repeated or table
+            problem = replace(problem, table=table)
         if table.n_rows < 2:
             raise GaintreeError("One row cannot be cross-validated. Add rows, or give a test table.")
         folds = assign_folds(table, problem.folds, problem.settings.seed)
@@ -75,8 +82,8 @@ def evaluate(
             progress.report(f"Evaluating {name}")
             whole = trial.fit(settings, as_rules)
             results.append(score(name, whole, trial.parts(settings, whole), settings.costs, problem.n_jobs))
-    of_the_test = [note for note in trial.test.notes if note not in table.notes] if trial.test else []
-    notes: list[Remark] = [*table.notes, *of_the_test, *gap_notes(table, problem.settings)]
+    notes += [note for note in trial.test.notes if note not in table.notes] if trial.test else []
+    notes += gap_notes(table, problem.settings)
     return Evaluation(
         tuple(results),
         method,

@@ -8,7 +8,7 @@ import numpy as np
 
 from gaintree.model.model import Model, starts
 from gaintree.model.splits import Condition, Operator, SplitKind
-from gaintree.model.wording import condition_parts, merge_conditions, word_condition
+from gaintree.model.wording import merge_conditions, plain_bound, word_condition, word_value
 
 _OTHER, _LOWER, _UPPER = range(3)
 """A path has three slots for each column that it tests: its two bounds, and all else."""
@@ -18,7 +18,7 @@ _OPERATORS: dict[tuple[int, int], Operator] = {
     (SplitKind.BELOW, _UPPER): "<",
     (SplitKind.BELOW, _LOWER): ">=",
 }
-_OPPOSITES = {"≤": ">", "<": "≥"}
+_SIDES = {"<=": (" ≤ ", " > "), "<": (" < ", " ≥ ")}
 
 
 class Paths:
@@ -74,17 +74,19 @@ class Paths:
             words[node] = joint.join(map(word, conditions))
         parents = np.flatnonzero(np.bincount(model.parents[self._bounds]))
         at, lows, highs = model.first_split[parents], [], []
-        fields = model.splits.column[at], model.splits.kind[at], model.splits.threshold[at]
-        for column, kind, threshold in zip(*(field.tolist() for field in fields), strict=True):
-            name, sign, value = condition_parts(
-                model.schema, Condition(column, _OPERATORS[kind, _UPPER], threshold)
-            )
-            lows.append(f"{name} {sign} {value}")
-            highs.append(f"{name} {_OPPOSITES[sign]} {value}")
+        operators = np.where(model.splits.kind[at] == SplitKind.BELOW, "<", "<=").tolist()
+        columns = map(model.schema.columns.__getitem__, model.splits.column[at].tolist())
+        for column, operator, threshold in zip(
+            columns, operators, model.splits.threshold[at].tolist(), strict=True
+        ):
+            operator, bound = plain_bound(column, operator, threshold)
+            value, (low, high) = word_value(column, bound), _SIDES[operator]
+            lows.append(f"{column.name}{low}{value}")
+            highs.append(f"{column.name}{high}{value}")
         words[model.first_child[parents]] = np.array(lows, object)
         words[model.first_child[parents] + 1] = np.array(highs, object)
-        held = words[self._held]
-        return [joint.join(held[start:end].tolist()) for start, end in self._spans()]
+        held = words[self._held].tolist()
+        return [joint.join(held[start:end]) for start, end in self._spans()]
 
     def _spans(self) -> zip:
         return zip(self._first[self._nodes].tolist(), self._last[self._nodes].tolist(), strict=True)

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from gaintree.model.splits import Condition
+from gaintree.table.dates import word_clock
 from gaintree.table.schema import CLOCK, Column, Schema
 
 _SIGNS = {"=": "=", "!=": "≠", "in": "∈", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _GAPS = {"en": {"known": "is known", "missing": "is missing"}, "zh": {"known": "已知", "missing": "缺失"}}
 _EPOCH = datetime(1970, 1, 1)
-_SECONDS_IN_A_DAY = 86_400
 
 
 def word_value(column: Column, value: float) -> str:
@@ -18,9 +18,8 @@ def word_value(column: Column, value: float) -> str:
     if column.kind == "category":
         return str(column.categories[int(value)])
     try:
-        if column.unit == CLOCK and 0 <= value < _SECONDS_IN_A_DAY:
-            clock = (_EPOCH + timedelta(seconds=value)).time().isoformat()
-            return clock.rstrip("0") if "." in clock else clock.removesuffix(":00")
+        if column.unit == CLOCK and value >= 0:
+            return word_clock(value)
         if column.kind == "date":
             return (_EPOCH + timedelta(days=value)).date().isoformat()
         if column.kind == "datetime":

@@ -68,9 +68,12 @@ def _encode_bulk(cells: Bulk, column: Column, origin: Origin, options: Options) 
     options = replace(
         options, decimal=cells.mark or options.decimal, date_order=options.date_order or cells.order
     )
-    if cells.is_spelled or column.kind != "number" or column.unit == CLOCK:
-        # The sample speaks for the array: if the column would refuse its unit or its kind, say so.
+    if cells.is_spelled or column.kind != "number" or column.unit in (CLOCK, "%"):
+        # One cell speaks for the array: if the column would refuse its unit or its kind, say so.
         cell = cells.sample[0]
+        if column.unit == "%" and not cells.is_spelled:
+            sizes = np.nan_to_num(np.abs(_typed_array(cells.array, column)))
+            cell = cells.text(int(np.argmax(sizes > 1))).replace(".", cells.mark or ".") or cell
         try:
             _reader_of(column)([cell], column, origin, options)
         except _BadCell as error:
@@ -199,18 +202,25 @@ def _refuse_two_readings(values: list[Any], marks: str) -> None:
 
 def _read_number(value: Any, column: Column, mark: Mark) -> float:
     if isinstance(value, str):
-        cell = clean(value)
+        written, cell = value, clean(value)
         if column.missing is not None and cell in column.missing:
             return math.nan
         numeral = parse_number(cell, mark)
         if numeral is None or (numeral.unit == CLOCK) != (column.unit == CLOCK):
             if is_gap(cell, column.missing, among_numbers=True):
                 return math.nan
-            wanted = "time of day" if column.unit == CLOCK else "number"
+            wanted = "time such as 08:30" if column.unit == CLOCK else "number"
             raise _BadCell(value, f"which is no {wanted}. Correct it, or list it under --missing.")
         if numeral.unit and column.unit and numeral.unit != column.unit:
             raise _BadCell(value, f"but its numbers are in {column.unit}. Convert it.")
         value = numeral.value
+        if (
+            column.unit == "%"
+            and numeral.is_plain
+            and abs(value) > 1
+            and value not in _numeric_markers(column)
+        ):
+            raise _BadCell(written, "among percentages. Add the %, or list it under --missing.")
     try:
         return math.nan if column.missing and value in _numeric_markers(column) else float(value)
     except OverflowError:
@@ -249,7 +259,8 @@ def parse_cell(column: Column, text: Any) -> float:
         return float(_reader_of(column)([text], column, Origin(), Options())[0])
     except _BadCell:
         holds, example = ("numbers", "8.5") if column.kind == "number" else ("dates", "2024-01-31")
-        holds, example = ("times of day", "08:30") if column.unit == CLOCK else (holds, example)
+        holds, example = ("times", "08:30") if column.unit == CLOCK else (holds, example)
+        holds, example = ("percentages", "12%") if column.unit == "%" else (holds, example)
         raise GaintreeError(
             f"{shown(column.name)} holds {holds}, and '{shown(text)}' is not one. Write it like {example}."
         ) from None

@@ -40,6 +40,7 @@ _TIME = (
     r"(?::(?P<seconds>\d\d)(?:[.,](?P<fraction>\d+))?)? ?(?P<half>[ap]\.?m\.?)?"
     r" ?(?:Z|UTC|GMT)?(?:(?P<zone_sign>[+-])(?P<zone_hours>[01]\d)(?::?(?P<zone_minutes>[0-5]\d))?)?"
 )
+_CLOCK = r"((?:[上下]午 ?)?)(\d{1,5})(:[\d:.]+)((?: ?[ap]\.?m\.?)?)"
 _START_OF_TIME = re.compile(r"(?:T|,? |(?<=日))(?=(?:[上下]午 ?)?[0-9][0-9]?:)")
 _FLAGS = re.IGNORECASE | re.ASCII
 _REMEMBERED = 1 << 17
@@ -111,14 +112,24 @@ def _time_of_day(text: str) -> int:
 
 
 def clock_seconds(cell: str) -> float | None:
-    """The seconds since midnight, if the cell is a time of day with no date or zone."""
-    if len(cell) > 24 or not re.fullmatch(r"(?:[上下]午 ?)?\d\d?:[\d:.]+(?: ?[ap]\.?m\.?)?", cell, _FLAGS):
+    """The seconds in a time of day with no date or zone, or in a length of time such as 25:10:00."""
+    if len(cell) > 24 or not (found := re.fullmatch(_CLOCK, cell, _FLAGS)):
+        return None
+    n_days, hour = divmod(int(found[2]), 24)
+    if n_days and (found[1] or found[4]):
         return None
     try:
-        count = DAY if cell in ("24:00", "24:00:00") else _time_of_day(cell)
+        count = n_days * DAY + _time_of_day(f"{found[1]}{hour}{found[3]}{found[4]}")
     except ValueError:
         return None
     return count / 1e6 if count % 1_000_000 else count // 1_000_000
+
+
+def word_clock(seconds: float, *, has_seconds: bool = False) -> str:
+    """As `clock_seconds` reads it. Whole minutes go without their seconds, unless it `has_seconds`."""
+    minutes, rest = divmod(round(seconds * 1e6), 60_000_000)
+    tail = f":{rest / 1e6:09.6f}".rstrip("0").removesuffix(".") if rest or has_seconds else ""
+    return f"{minutes // 60:02}:{minutes % 60:02}{tail}"
 
 
 def needs_order(cell: str) -> bool:

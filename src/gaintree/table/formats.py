@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from functools import partial
 from typing import IO, Any
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from gaintree.errors import GaintreeError
 from gaintree.table.cells import Listed, list_values
+from gaintree.table.dates import word_clock
 from gaintree.table.layout import Request, find_layout, long_texts, rows_to_sheet
 from gaintree.table.notes import note
 from gaintree.table.options import Options
@@ -97,6 +98,8 @@ def _cell_text(value: Any) -> str:
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
+    if isinstance(value, timedelta) and value.days >= 0:
+        return word_clock(value.total_seconds(), has_seconds=True)
     return as_text(value)
 
 

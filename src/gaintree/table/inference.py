@@ -202,21 +202,12 @@ def _read_numbers(name: str, cells: dict[str, int], context: Context, is_forced:
     if len(units) > 1:
         first, second = list(units.values())[-2:]
         raise Ambiguous(first, f"but also '{shown(second)}'. Use one unit, or list it under --categorical.")
-    _check_percentages(read)
     large = {cell: numeral.value for cell, numeral in read.items() if abs(numeral.value) >= EXACT_WHOLE}
-    column = Column(name, "number", missing=tuple(words) or None, decimal=mark, unit=next(iter(units), ""))
+    unit = next(iter(units), "%" * any(cell.endswith(("%", "％")) for cell in read))
+    column = Column(name, "number", missing=tuple(words) or None, decimal=mark, unit=unit)
     column = replace(column, is_grouped=mark == "." and any("," in cell for cell in read))
     notes = _spelling_notes(name, read, mark) + _check_large(name, large, is_forced)
     return Reading(column, notes, {numeral.value for numeral in read.values()})
-
-
-def _check_percentages(numerals: dict[str, Numeral]) -> None:
-    """Among 12% and 35%, a bare 20 has probably lost its sign, and would be read as 2000%."""
-    if shares := [abs(numeral.value) for cell, numeral in numerals.items() if cell.endswith(("%", "％"))]:
-        greatest = max(1, *shares)
-        for cell, numeral in numerals.items():
-            if numeral.is_plain and abs(numeral.value) > greatest:
-                raise Ambiguous(cell, "among percentages. Add the %, or list it under --missing.")
 
 
 def _read_times(
@@ -229,7 +220,7 @@ def _read_times(
         return None
     if is_forced and len(others) > len(words):
         raise Ambiguous(times[0], "among numbers. Write every cell as a time, or every cell as a number.")
-    # Beside 25:10, 1:02:03 or 4:3, a cell such as 16:10 is a length of time or a ratio.
+    # Beside 4:3, a cell such as 16:10 is a ratio. Beside 1:02:03, it may be in minutes or in hours.
     if not is_forced and (any(":" in cell for cell in others) or len({t.count(":") for t in times}) > 1):
         return None
     if not _settle_words(cells, others, "times", is_forced):

@@ -49,7 +49,7 @@ _WORDS: dict[str, tuple[str, str, str, str]] = {
     "category": ("Categories: {} (--numeric).", "离散属性：{}（--numeric）。", "{}", "{}"),
     "number": ("Numbers: {} (--categorical).", "连续属性：{}（--categorical）。", "{}", "{}"),
     "date": ("Dates: {} (--categorical).", "日期属性：{}（--categorical）。", "{}", "{}"),
-    "time": ("Times of day: {} (--categorical).", "时刻属性：{}（--categorical）。", "{}", "{}"),
+    "time": ("Times: {} (--categorical).", "时间属性：{}（--categorical）。", "{}", "{}"),
     "spelled": (
         "Read {} (--categorical).", "{}（--categorical）。", "{1} in {0} as {2}", "{0} 中的 {1} 读作 {2}",
     ),

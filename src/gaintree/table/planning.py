@@ -191,9 +191,10 @@ class _Planner:
         if summary.is_declared or not column.categories or not isinstance(column.categories[0], str):
             return []
         cells = list(map(as_text, column.categories[:20]))
-        codes = [cell for cell in cells if is_code(cell) and parse_number(cell)]
-        if summary.is_text and codes:
-            return [note("codes", column.name, codes[0])]
+        if summary.is_text and any(map(parse_number, cells)):
+            codes = (cell for cell in map(as_text, column.categories) if is_code(cell) and parse_number(cell))
+            if code := next(codes, None):
+                return [note("codes", column.name, code)]
         if any(map(str.isdigit, "".join(cells))) and holds_quantities(cells):
             words = (cell for cell in cells if not holds_quantities([cell]))
             return [note("codes", column.name, next(words, cells[0]))]

@@ -12,7 +12,7 @@ Mark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
 CLOCK = "hh:mm"
-"""The unit of times of day, which are numbers: the seconds since midnight."""
+"""The unit of times of day and lengths of time, which are held as numbers of seconds."""
 MISSING = -1
 """The code of a missing category. A missing number or date is NaN."""
 UNSEEN = -2
