@@ -10,7 +10,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 import sqlglot
-from engines import assert_agrees, library, on_duckdb, on_sqlite, query
+from engines import assert_agrees, in_python, library, on_duckdb, on_sqlite, query
 from hypothesis import example, given
 from hypothesis import strategies as st
 from places import TEXTBOOK
@@ -21,7 +21,7 @@ import gaintree
 from gaintree.errors import GaintreeError
 from gaintree.export.sql_dialects import DIALECTS, Writer
 from gaintree.model.splits import Split, SplitKind
-from gaintree.table.schema import Column
+from gaintree.table.schema import CLOCK, Column
 from gaintree.tree import Tree
 
 ONLY_GENERATED = ["mysql", "spark", "bigquery", "snowflake", "tsql"]
@@ -81,6 +81,16 @@ def test_padded_and_enumerated_text_in_postgres(postgres, kind):
 def test_a_time_in_a_column_of_dates_counts_as_its_day(database):
     tree = stump(Column("x", "date"), Split(0, SplitKind.AT_MOST, (date(2024, 3, 1) - date(1970, 1, 1)).days))
     assert_agrees(database, tree, {"x": [datetime(2024, 3, 1, 23, 59), datetime(2024, 3, 2)]})
+
+
+def test_times_of_day_are_compared_as_times(rule_engine):
+    tree = stump(Column("x", "number", unit=CLOCK), Split(0, SplitKind.AT_MOST, 9 * 3600 + 30.1))
+    cells = ["8:30", "09:00:30.1", "09:00:30.100001", "10:00", "00:05", "25:10:00", None]
+    assert_agrees(rule_engine, tree, {"x": cells})
+    if rule_engine in (on_sqlite, in_python):
+        assert_agrees(rule_engine, tree, {"x": ["8:30 PM", "12:10 am", "9:00:31 AM", "12:00 pm"]})
+    with pytest.raises(GaintreeError, match="holds times"):
+        tree.to_sql("tsql")
 
 
 def test_categories_too_large_for_a_double(engine):

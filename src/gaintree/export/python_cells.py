@@ -11,10 +11,10 @@ from collections.abc import Iterable, Sequence
 from gaintree.export.cells import Reading, exact_bound, reading_of
 from gaintree.export.forks import Check, Guard, Vote
 from gaintree.model.wording import word_value
-from gaintree.table.schema import Column, Schema, Value
+from gaintree.table.schema import CLOCK, Column, Schema, Value
 from gaintree.table.words import MISSING_AMONG_NUMBERS, MISSING_ANYWHERE
 
-_OWN_NAMES = """row nan known category text is_gap number moment follow result answer passes nodes cells
+_OWN_NAMES = """row nan known category text is_gap number moment clock follow result answer passes nodes cells
     totals pending node share test branches amounts taken label amount costs expected least classes"""
 _RESERVED = {*_OWN_NAMES.split(), *keyword.kwlist, *dir(builtins)}
 
@@ -59,7 +59,21 @@ def moment(cell, unit, markers=()):
         time = time.astimezone(timezone.utc).replace(tzinfo=None)
     return float((time - datetime(1970, 1, 1)) // timedelta(**{{unit: 1}}))
 '''
-_HELPERS = {"text": _TEXT, "is_gap": _IS_GAP, "number": _NUMBER, "moment": _MOMENT}
+_CLOCK = '''\
+def clock(cell, markers=()):
+    """The seconds in a time such as 08:30."""
+    if is_gap(cell, markers):
+        return nan
+    if hasattr(cell, "total_seconds"):
+        return cell.total_seconds()
+    if isinstance(cell, (int, float)):
+        return float(cell)
+    word = str(cell).strip().lower()
+    hours, minutes, *seconds = map(float, word.rstrip("apm. ").split(":"))
+    hours = hours % 12 + 12 * ("p" in word) if "m" in word else hours
+    return round(3600 * hours + 60 * minutes + sum(seconds), 6)
+'''
+_HELPERS = {"text": _TEXT, "is_gap": _IS_GAP, "number": _NUMBER, "moment": _MOMENT, "clock": _CLOCK}
 
 
 def literal(value: Value) -> str:
@@ -98,7 +112,7 @@ class Cells:
             name: _read(self._columns[at], self._readings[at], usual) for at, name in self.variables.items()
         }
         called = {call.partition("(")[0] for call in calls.values()}
-        called |= {"is_gap"} if called & {"number", "moment"} else set()
+        called |= {"is_gap"} if called & {"number", "moment", "clock"} else set()
         gaps = _wrapped(sorted(set(map(str.lower, MISSING_ANYWHERE | MISSING_AMONG_NUMBERS))), "    ")
         words = {"gaps": f"{{{gaps}}}", "usual": f"({_wrapped(usual, '')})"}
         helpers = [helper.format(**words) for name, helper in _HELPERS.items() if name in called]
@@ -131,7 +145,7 @@ class Cells:
         dates = [
             word_value(self._columns[check.column], exact_bound(self._columns[check.column], check)[1])
             for check in checks
-            if self._columns[check.column].kind in ("date", "datetime") and check.operator[0] in "<>"
+            if _is_timed(self._columns[check.column]) and check.operator[0] in "<>"
         ]
         return f"  # {', '.join(dates)}" if dates else ""
 
@@ -156,6 +170,10 @@ class Cells:
         if left.operator == "in":
             return self.guard(left._replace(codes=left.codes + right.codes))
         return self.guard(Check(left.column, "known"))
+
+
+def _is_timed(column: Column) -> bool:
+    return column.kind in ("date", "datetime") or column.unit == CLOCK
 
 
 def _set(values: Iterable[Value]) -> str:
@@ -185,7 +203,8 @@ def _read(column: Column, reading: Reading, usual_gaps: Sequence[Value]) -> str:
     is_moment = column.kind in ("date", "datetime")
     arguments += [literal("days" if column.kind == "date" else "microseconds")] * is_moment
     arguments += [literals([*column.missing, *reading.gaps])] if column.missing else []
-    return f"{'moment' if is_moment else 'number'}({', '.join(arguments)})"
+    helper = "moment" if is_moment else "clock" if column.unit == CLOCK else "number"
+    return f"{helper}({', '.join(arguments)})"
 
 
 def _variables(names: Iterable[str]) -> list[str]:

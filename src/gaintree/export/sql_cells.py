@@ -6,8 +6,8 @@ from enum import Enum
 from gaintree.errors import GaintreeError
 from gaintree.export.cells import Reading, reading_of
 from gaintree.export.results import free_names
-from gaintree.export.sql_dialects import Writer
-from gaintree.table.schema import Column, Schema, Value
+from gaintree.export.sql_dialects import SECONDS, Writer
+from gaintree.table.schema import CLOCK, Column, Schema, Value
 
 _SCOPE = "_row"
 _POSTGRES_NAME_BYTES = 63
@@ -82,6 +82,13 @@ def _cell(sql: Writer, column: Column, reading: Reading) -> str:
         if dialect.name == "sqlite":
             return f"CASE WHEN {cell} GLOB '[0-9]*' THEN REPLACE(RTRIM({cell}, 'Z'), 'T', ' ') END"
         return cell
+    if column.unit == CLOCK:
+        if dialect.name not in SECONDS:
+            raise GaintreeError(
+                f"{column.name} holds times, which are not exported to {dialect.title}. "
+                "Fit again with it as a number, such as minutes, or under --categorical."
+            )
+        return SECONDS[dialect.name].format(cell)
     if reading.kind is bool:
         return cell
     if reading.kind is str:

@@ -80,6 +80,15 @@ _DIALECTS = (
         spelt_out=(r"\$(?=\()",), character="NCHAR({code})", nesting=5, sum_nesting=4,
     ),
 )  # fmt: skip
+_INTERVAL_SECONDS = "EXTRACT(EPOCH FROM {0}::TEXT::INTERVAL)::FLOAT8"
+SECONDS = {
+    "duckdb": _INTERVAL_SECONDS,
+    "postgres": _INTERVAL_SECONDS,
+    "sqlite": "CASE WHEN TRIM({0}) GLOB '[0-9]*:[0-9][0-9]*' THEN ROUND(3600 * CASE WHEN {0} LIKE '%m%' "
+    "THEN {0} % 12 + 12 * ({0} LIKE '%p%') ELSE CAST({0} AS INTEGER) END "
+    "+ 60 * SUBSTR({0}, INSTR({0}, ':') + 1, 2) + CAST(SUBSTR({0}, INSTR({0}, ':') + 4) AS REAL), 6) END",
+}
+"""A time such as 08:30, typed or as text, in seconds."""
 DIALECTS = {dialect.name: dialect for dialect in _DIALECTS}
 _SPELLINGS = {"postgresql": "postgres", "sqlserver": "tsql", "mssql": "tsql"}
 
