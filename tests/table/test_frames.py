@@ -160,3 +160,19 @@ def test_numbers_are_listed_by_first_appearance(numbers, repeats):
     listed = list_numbers(array)
     assert listed.values == list(dict.fromkeys(numbers))
     assert np.array_equal(np.array(listed.values)[listed.codes], array)
+
+
+def test_moments_with_a_zone_are_said_to_be_in_utc():
+    frame = pd.DataFrame({"at": pd.date_range("2024-01-01", periods=4, freq="h", tz="Asia/Shanghai")})
+    frame["y"] = list("abab")
+    for data in (
+        frame,
+        pl.from_pandas(frame),
+        pa.table(frame),
+        frame.astype(object),
+        frame.to_csv(index=False),
+    ):
+        assert "shown in UTC: at" in said(read_table(data))
+    assert "UTC" not in said(
+        read_table(frame.assign(at=frame["at"].dt.tz_localize(None)).to_csv(index=False))
+    )

@@ -45,6 +45,7 @@ class Typed:
     kind: Kind = "number"
     is_whole: bool = False
     """Whether these are integers that became floats only to make room for gaps."""
+    had_zone: bool = False
 
     def take(self, rows: np.ndarray) -> "Typed":
         return replace(self, array=self.array[rows])

@@ -132,6 +132,11 @@ def word_clock(seconds: float, *, has_seconds: bool = False) -> str:
     return f"{minutes // 60:02}:{minutes % 60:02}{tail}"
 
 
+def has_offset(cell: str) -> bool:
+    """Whether a moment ends in its distance from UTC."""
+    return bool(re.search(r":\d\d.*[+-]\d\d(?::?\d\d)?$", cell))
+
+
 def needs_order(cell: str) -> bool:
     """Whether a cell is laid out as 01/02/2024 is, with nothing to say which number is the day."""
     return not _ISO.fullmatch(cell) and "first" in (_fields(_day_and_time(cell)[0]) or ())

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gaintree.table.coding import NO_DATE_ORDER, TWO_READINGS, marker_numbers
-from gaintree.table.dates import DAY, fitting_orders, is_date, parse_date
+from gaintree.table.dates import DAY, fitting_orders, has_offset, is_date, parse_date
 from gaintree.table.notes import Note, note
 from gaintree.table.numerals import (
     EXACT_WHOLE,
@@ -114,7 +114,8 @@ def _read_typed(name: str, summary: ColumnSummary, markers: tuple[str, ...] | No
     if summary.values or summary.is_large or ("number" in kinds and len(kinds) > 1):
         raise ListNeeded
     if "number" not in kinds:
-        return Reading(Column(name, "datetime" if "datetime" in kinds else "date"))
+        notes = [note("utc", name)] * summary.had_zone
+        return Reading(Column(name, "datetime" if "datetime" in kinds else "date"), notes)
     numbers = summary.sample
     if markers:
         numbers = [number for number in numbers if number not in marker_numbers(markers)]
@@ -292,7 +293,7 @@ def _read_dates(name: str, cells: dict[str, int], order: DateOrder | None, is_fo
     words = [cell for cell, is_one in unread.items() if not is_one]
     if not _settle_words(cells, words, "dates", is_forced):
         return None
-    notes = []
+    notes = [note("utc", name)] * any(map(has_offset, islice(cells, _PROBE)))
     if unordered := [cell for cell, is_one in unread.items() if is_one]:
         order = order or _choose_order(unordered)
         moments |= {cell: parse_date(cell, order) for cell in unordered}

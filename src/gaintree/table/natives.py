@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from numbers import Number
 from typing import Any
@@ -76,6 +77,10 @@ def _moments(counts: np.ndarray) -> Typed:
     return Typed(counts, "datetime" if has_time else "date")
 
 
+def _in_utc(cells: Cells, zone: object) -> Cells:
+    return replace(cells, had_zone=True) if zone and isinstance(cells, Typed) else cells
+
+
 def _whole_with_gaps(array: np.ndarray, gaps: np.ndarray) -> Cells:
     if not gaps.any():
         return Typed(array)
@@ -94,7 +99,7 @@ def _from_pandas(series: Any) -> Cells:
     if isinstance(array, pd.arrays.ArrowExtensionArray):
         return _from_arrow(array.__arrow_array__())
     if isinstance(dtype, pd.DatetimeTZDtype):
-        return _from_numpy(array.tz_convert(None).to_numpy())
+        return _in_utc(_from_numpy(array.tz_convert(None).to_numpy()), dtype.tz)
     if isinstance(dtype, pd.PeriodDtype):
         return _from_numpy(array.to_timestamp().to_numpy())
     if isinstance(array, pd.arrays.IntegerArray):
@@ -113,7 +118,7 @@ def _from_arrow(column: Any) -> Cells:
 
     kind, types = column.type, pa.types
     if types.is_floating(kind) or types.is_timestamp(kind) or types.is_duration(kind) or types.is_date(kind):
-        return _from_numpy(column.to_numpy(zero_copy_only=False))
+        return _in_utc(_from_numpy(column.to_numpy(zero_copy_only=False)), getattr(kind, "tz", None))
     if types.is_integer(kind):
         if not column.null_count:
             return Typed(column.to_numpy())
@@ -150,7 +155,7 @@ def _from_polars(series: Any) -> Cells:
     if dtype == pl.Boolean:
         return list_numbers(series.fill_null(False).to_numpy(), series.is_null().to_numpy())
     if dtype in (pl.Date, pl.Datetime, pl.Duration):
-        return _from_numpy(series.to_numpy())
+        return _in_utc(_from_numpy(series.to_numpy()), getattr(dtype, "time_zone", None))
     return _from_objects(series.to_list())
 
 
@@ -182,7 +187,8 @@ def _from_objects(objects: Any) -> Cells:
     if any(issubclass(kind, complex) for kind in types):
         raise UnusableColumn("complex numbers")
     if all(issubclass(kind, date | np.datetime64) for kind in types):
-        return _moments(_spread([_microseconds_of(value) for value in cells.values], cells.codes))
+        counts = _spread([_microseconds_of(value) for value in cells.values], cells.codes)
+        return _in_utc(_moments(counts), getattr(cells.values[0], "tzinfo", None))
     if types == {time} and not any(value.tzinfo for value in cells.values):
         return Listed(list(map(str, cells.values)), cells.codes, is_text=True)
     values = [_plain_value(value) for value in cells.values]

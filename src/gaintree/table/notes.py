@@ -50,6 +50,7 @@ _WORDS: dict[str, tuple[str, str, str, str]] = {
     "number": ("Numbers: {} (--categorical).", "连续属性：{}（--categorical）。", "{}", "{}"),
     "date": ("Dates: {} (--categorical).", "日期属性：{}（--categorical）。", "{}", "{}"),
     "time": ("Times: {} (--categorical).", "时间属性：{}（--categorical）。", "{}", "{}"),
+    "utc": ("Times with a zone are shown in UTC: {}.", "带时区的时间按 UTC 显示：{}。", "{}", "{}"),
     "spelled": (
         "Read {} (--categorical).", "{}（--categorical）。", "{1} in {0} as {2}", "{0} 中的 {1} 读作 {2}",
     ),

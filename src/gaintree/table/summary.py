@@ -27,6 +27,7 @@ class ColumnSummary:
     is_text: bool = False
     is_declared: bool = False
     has_blanks: bool = False
+    had_zone: bool = False
     unlisted: frozenset[Kind] = frozenset()
     """What the other cells hold. Typing asks for their list if the sample does not settle it."""
     sample: list[Any] = field(default_factory=list)
@@ -42,6 +43,7 @@ class ColumnSummary:
         self.is_text |= later.is_text
         self.is_declared |= later.is_declared
         self.has_blanks |= later.has_blanks
+        self.had_zone |= later.had_zone
         self.unlisted |= later.unlisted
         self.sample += later.sample
         self.is_large |= later.is_large
@@ -76,6 +78,7 @@ def summarise(cells: Cells, may_number_rows: bool, large_arrays: dict[int, bool]
     """`large_arrays` remembers, between the columns of one table, which arrays were looked through."""
     if isinstance(cells, Typed):
         summary = ColumnSummary(unlisted=_UNLISTED[cells.kind], sample=cells.array[:32].tolist())
+        summary.had_zone = cells.had_zone
         summary.is_large = cells.array.dtype.kind != "f" and _is_large(cells.array, large_arrays)
     elif isinstance(cells, Bulk):
         summary = _of_listed(cells.others) if cells.others else ColumnSummary(is_text=True)
