@@ -1,8 +1,10 @@
 """Run every job, or those whose names match, and print the ratios."""
 
 import argparse
+import compileall
 import re
 
+import gaintree
 from benchmarks import limits, report
 from benchmarks.jobs import JOBS
 from benchmarks.measuring import measure
@@ -15,6 +17,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.write and options.pattern:
         parser.error("--write replaces the whole table, so it takes no pattern")
+    compileall.compile_dir(gaintree.__path__[0], quiet=2)  # As pip does, and has for the peers.
     results, facts = [], []
     for job in JOBS:
         if re.search(options.pattern, job.name):

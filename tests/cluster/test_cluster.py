@@ -7,7 +7,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
-from commands import refusal, run
+from commands import refusal, run, run_process
 from distributed import Client, LocalCluster
 
 import gaintree
@@ -110,7 +110,9 @@ def test_each_worker_holds_only_its_own_columns_and_frees_them(client, folder):
     with progress.listening(look):
         gaintree.fit(str(folder / "*.parquet"), cluster=client, max_depth=2, **CLASSES)
     assert sorted(held) == [[[0, 2, 4]], [[1, 3]]]
-    assert list(client.run(held_columns).values()) == [[], []]
+    # A worker takes its calls in order, so these follow the one that frees its columns.
+    still_held = [client.submit(held_columns, workers=[name], pure=False) for name in client.nthreads()]
+    assert client.gather(still_held) == [[], []]
 
 
 def test_the_commands_fit_and_predict_at_an_address(client, folder, tmp_path):
@@ -142,6 +144,13 @@ def test_losing_a_worker_gives_the_same_tree(client, folder):
     assert "A worker was lost: starting again" in activities
     assert set(client.nthreads()) != before
     assert_identical(tree, gaintree.fit(parts, **CLASSES))
+
+
+def test_the_command_starts_its_own_local_cluster(folder):
+    fit = ["fit", folder / "*.parquet", "-t", "grade", "--ignore", "score,count"]
+    process = run_process(*fit, "--cluster", "local")
+    assert process.stdout.decode() == run(*fit).stdout
+    assert b"Warning" not in process.stderr
 
 
 def test_an_unreachable_scheduler_is_named(folder):

@@ -3,7 +3,7 @@
 import logging
 import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -14,6 +14,8 @@ _SECONDS_TO_CONNECT = 5
 _SECONDS_FOR_WORKERS = 30
 _SECONDS_BETWEEN_CHECKS = 1.0
 _SECONDS_PAUSED = 60
+_IGNORE_INTERRUPTS = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"
+"""Ctrl-C reaches our own workers too, but it is for us to close them."""
 
 
 class WorkerLost(Exception):
@@ -34,7 +36,9 @@ def connected(cluster: Any) -> Iterator[Any]:
                     n_workers=max(2, thread_count(None)),
                     threads_per_worker=1,
                     host="127.0.0.1",
-                    dashboard_address=None,
+                    dashboard_address="127.0.0.1:0",
+                    scheduler_kwargs={"dashboard": False},
+                    preload=[_IGNORE_INTERRUPTS],
                     silence_logs=logging.ERROR,
                 )
             )
@@ -69,25 +73,20 @@ def submit_to(client: Any, worker: str, function: Callable[..., Any], *arguments
         return client.submit(function, *arguments, workers=[worker], pure=False)
 
 
-def results_of(client: Any, futures: Sequence[Any], workers: Mapping[str, int]) -> list[Any]:
-    """Wait for calls on these workers. Dask would wait for ever for one that has gone or is out of memory."""
-    from distributed import KilledWorker, wait
-
-    paused_for = 0.0
-    try:
-        while not all(future.done() for future in futures):
-            try:
-                wait(futures, _SECONDS_BETWEEN_CHECKS)
-            except TimeoutError:
-                present = client.scheduler_info(n_workers=-1)["workers"]
-                if not present.keys() >= workers.keys():
-                    raise WorkerLost from None
-                is_paused = any(present[worker]["status"] == "paused" for worker in workers)
-                paused_for = (paused_for + _SECONDS_BETWEEN_CHECKS) * is_paused
-                if paused_for > _SECONDS_PAUSED:
-                    raise GaintreeError(
-                        "A worker has no room for its columns. Add workers or memory."
-                    ) from None
-        return [future.result(_SECONDS_PAUSED) for future in futures]
-    except (KilledWorker, TimeoutError):
-        raise WorkerLost from None
+def result_of(client: Any, future: Any, workers: Mapping[str, int]) -> Any:
+    """Wait for a call on these workers. Dask would wait for ever for one that has gone or is out of memory."""
+    paused_for, patience = 0.0, _SECONDS_BETWEEN_CHECKS
+    while paused_for < _SECONDS_PAUSED:
+        try:
+            return future.result(patience)
+        except Exception as error:
+            # After a loss, Dask's repeats of calls that cannot be repeated fail in their own ways.
+            present = client.scheduler_info(n_workers=-1)["workers"]
+            if not present.keys() >= workers.keys():
+                raise WorkerLost from None
+            if not isinstance(error, TimeoutError) or future.status == "error":
+                raise
+            patience *= 2 if future.done() else 1  # A large result needs time to arrive.
+            is_paused = any(present[worker]["status"] == "paused" for worker in workers)
+            paused_for = (paused_for + _SECONDS_BETWEEN_CHECKS) * is_paused
+    raise GaintreeError("A worker has no room for its columns. Add workers or memory.")

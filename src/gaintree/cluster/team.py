@@ -9,7 +9,7 @@ import numpy as np
 
 from gaintree import progress
 from gaintree.cluster import worker
-from gaintree.cluster.connecting import results_of, submit_to
+from gaintree.cluster.connecting import result_of, submit_to
 from gaintree.cluster.parts import started
 from gaintree.cluster.worker import Coding, Sealed
 from gaintree.learning.kernels.growing import grow
@@ -47,7 +47,7 @@ class Cluster:
             if len(under_way) > 4:
                 self._wait(under_way.popleft())
         self._wait([future for futures in under_way for future in futures])
-        return self._wait(self._submit(worker.join_parts, lambda at: (at == 0,)))[0]
+        return self._wait(self._submit(worker.join_parts, lambda at: (len(parts), at == 0)))[0]
 
     def code(self, settings: Settings, n_rows: int) -> None:
         self.settings = settings
@@ -61,8 +61,10 @@ class Cluster:
         )
 
     def release(self) -> None:
-        present = [address for address in self.client.nthreads() if address in self.workers]
-        self.client.run(worker.release, self.name, workers=present, on_error="ignore")
+        from distributed import fire_and_forget
+
+        for address in self.workers.keys() & self.client.nthreads().keys():
+            fire_and_forget(submit_to(self.client, address, worker.release, self.name))
 
     def read_cells(self, column: int, start: int, end: int) -> np.ndarray:
         owner = self.addresses[self._owner(column)]
@@ -153,7 +155,7 @@ class Cluster:
         ]
 
     def _wait(self, futures: list[Any]) -> list[Any]:
-        return results_of(self.client, futures, self.workers)
+        return [result_of(self.client, future, self.workers) for future in futures]
 
     def _call(self, method: str, argument_of: Callable[[int], Any]) -> list[Any]:
         futures = self._submit(worker.call, lambda at: (method, Sealed(argument_of(at)), at == 0))

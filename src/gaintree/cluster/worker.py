@@ -83,9 +83,11 @@ def load(name: str, columns: list[int], plan: Plan, position: int, part: Any) ->
     _holdings.setdefault(name, Holding(columns)).parts[position] = kept
 
 
-def join_parts(name: str, is_first: bool) -> Table | None:
+def join_parts(name: str, n_parts: int, is_first: bool) -> Table | None:
     """Put the parts end to end. The first worker returns the target, the weights and the parts' notes."""
     holding = _holding(name)
+    if len(holding.parts) < n_parts:  # This worker was restarted at the same address.
+        raise WorkerLost
     parts = [holding.parts.pop(position) for position in sorted(holding.parts)]
     schema, notes = parts[0].schema, _added_up([note for part in parts for note in part.notes])
     target = np.concatenate([part.target for part in parts if part.target is not None])
