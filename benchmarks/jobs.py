@@ -164,6 +164,7 @@ MAIN = partial(numbers, 500_000, 20)
 MEDIUM = partial(numbers, 100_000, 20)
 SMALL = partial(numbers, 1000, 5)
 WORDS = partial(categories, 500_000, 20)
+MANY_WORDS = partial(categories, 500_000, 10, 2, (1000,))
 FAST = [lightgbm, xgboost, ydf]
 JOBS = [
     _job("500,000 × 20 numbers, depth 8", grow, MAIN, 8, target=4),
@@ -185,8 +186,12 @@ JOBS = [
     _job("10,000 × 20 numbers, full depth", grow, partial(numbers, 10_000, 20), None),
     _job("1,000 × 5 numbers, full depth", grow, SMALL, None),
     _job("500,000 × 20 categories, 3 classes, depth 8", grow, WORDS, 8, target=10),
+    _job("500,000 × 10 text, 1,000 categories, depth 8", grow, MANY_WORDS, 8),
     _job(
-        "500,000 × 10 text, 1,000 categories, depth 8", grow, partial(categories, 500_000, 10, 2, (1000,)), 8
+        "500,000 × 10 categoricals, 1,000 categories, depth 8",
+        grow,
+        lambda: as_codes(MANY_WORDS(), "category").assign(y=MANY_WORDS()["y"]),
+        8,
     ),
     _job("100,000 × 10 categories, 10 classes, full depth", grow, partial(categories, 100_000, 10, 10), None),
     _job("Flights, 327,346 × 15, depth 8", grow, flights, 8),

@@ -110,7 +110,7 @@ def _in_r(frame, package, seconds):
 
 def c50(frame):
     """By the time in C5.0's own report, which leaves out R's writing of the table."""
-    return _in_r(frame, "C50", "sub('.*Time: ([0-9.]+) secs.*', '\\\\1', C5.0(x, d$y)$output)")
+    return _in_r(frame, "C50", "gsub('.*Time: | secs.*', '', C5.0(x, d$y)$output)")
 
 
 def rpart(frame):
