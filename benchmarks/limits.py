@@ -67,6 +67,7 @@ def _write_parts(folder: str, n_parts: int, n_rows: int, n_columns: int) -> str:
 def _local_client(n_workers: int, memory_limit: int):
     from distributed import Client
 
+    logging.disable(logging.INFO)  # One of the peers turns on every logger.
     quiet = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
     return Client(n_workers=n_workers, threads_per_worker=1, memory_limit=memory_limit, **quiet)
 
@@ -94,7 +95,7 @@ def cluster_speed():
             before = _loopback_bytes()
             same = _same(alone(), together())
             traffic = (_loopback_bytes() - before) / _MEGABYTE
-            threads, workers = best_time(alone), best_time(together)
+            threads, workers = best_time(alone, 3), best_time(together, 3)
             yield (
                 f"5,000,000 × 20 from Parquet, {name}: two one-core workers",
                 f"{workers:.1f} s, {workers / threads:.1f} times two threads; {traffic:,.0f} MB sent; {same}",

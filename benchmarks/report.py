@@ -65,7 +65,9 @@ def _plot(results: list[Result]) -> None:
     names, ratios = [result.job.name for result in results], [result.ratio for result in results]
     colours = [_MET if result.ratio >= result.job.target else _MISSED for result in results]
     bars = axes.barh(names, [ratio - 1 for ratio in ratios], left=1, color=colours)
-    axes.bar_label(bars, [f"{ratio:.1f}×" for ratio in ratios], padding=3, fontsize=8)
+    axes.bar_label(
+        bars, [f"{ratio:.1f}×" for ratio in ratios], padding=3, fontsize=8, bbox={"color": "white", "pad": 0}
+    )
     axes.axvline(3, color="grey", linestyle="--", linewidth=1, zorder=0)
     axes.set(xscale="log", xlabel="Times as fast as the fastest peer (orange: below its target)")
     axes.set(xlim=(min(0.9, 0.6 * ratios[0]), 1.6 * ratios[-1]), ylim=(-1, len(results)))

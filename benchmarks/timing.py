@@ -12,10 +12,12 @@ class OwnClock(float):
     """Seconds that a program measured itself, which leaves out starting it and reading its table."""
 
 
-def best_time(run: Callable[[], object]) -> float:
+def best_time(run: Callable[[], object], least_runs: int = 1) -> float:
     """The best of 7 runs, or more if they are very short. Slow ones stop repeating after two seconds."""
     times, spent = [], 0.0
-    while spent < _SECONDS_FOR_REPEATS and (len(times) < _MOST_RUNS or spent < 0.2):
+    while len(times) < least_runs or (
+        spent < _SECONDS_FOR_REPEATS and (len(times) < _MOST_RUNS or spent < 0.2)
+    ):
         start = time.perf_counter()
         result = run()
         elapsed = time.perf_counter() - start

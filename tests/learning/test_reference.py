@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from places import REFERENCE, reference_file
 
+import gaintree
 from gaintree.fitting import prepare
 from gaintree.learning.learner import learn
 from gaintree.model.predicting import predict, probabilities
@@ -118,3 +119,18 @@ def test_tree_and_predictions_match_node_for_node(file_name):
     ours = [[value or 0 for value in row] for row in model.complexity_table]
     fields = ["cp", "nsplit", "rel_error", "xerror", "xstd"]
     assert np.array(ours) == near(np.array([[row[field] for field in fields] for row in expected["cptable"]]))
+
+
+# In vote, rpart drops a row that has no attribute at all.
+DEFAULTS = [
+    name for name in TREES if name.endswith((".j48.json", ".rpart.json")) and name != "vote.rpart.json"
+]
+
+
+@pytest.mark.parametrize("file_name", DEFAULTS)
+def test_the_files_themselves_give_the_same_predictions(file_name):
+    expected, name = json.loads(reference_file(file_name).read_text()), file_name.split(".")[0]
+    rpart = {"algorithm": "cart", "min_split": 20, "min_leaf": 7, "cp": 0.01}
+    tree = gaintree.fit(reference_file(f"{name}.csv"), **(rpart if "rpart" in file_name else {}))
+    method = tree.predict_proba if expected["target"]["type"] == "nominal" else tree.predict
+    assert method(reference_file(f"{name}.probe.csv")) == near(np.array(expected["predictions"]))

@@ -74,7 +74,7 @@ def submit_to(client: Any, worker: str, function: Callable[..., Any], *arguments
 
 
 def result_of(client: Any, future: Any, workers: Mapping[str, int]) -> Any:
-    """Wait for a call on these workers. Dask would wait for ever for one that has gone or is out of memory."""
+    """Wait for a call on these workers. Dask would wait for ever for one that is gone or out of memory."""
     paused_for, patience = 0.0, _SECONDS_BETWEEN_CHECKS
     while paused_for < _SECONDS_PAUSED:
         try:
