@@ -9,7 +9,7 @@ import numpy as np
 from gaintree.learning.folds import checked_folds
 from gaintree.learning.learner import learn
 from gaintree.model.model import Model
-from gaintree.settings import Settings, checked_option, resolve, thread_count
+from gaintree.settings import Settings, as_list, checked_option, resolve, thread_count
 from gaintree.table.notes import Note
 from gaintree.table.options import ReadOptions
 from gaintree.table.reading import parse_cell, read_by_schema, read_table
@@ -92,6 +92,8 @@ def _read_cuts(schema: Schema, name: str, cuts: Any) -> Any:
     column = next((column for column in schema.columns if column.name == name), None)
     if column is None or column.kind == "category":
         return cuts
-    listed = cuts if hasattr(cuts, "__iter__") and not isinstance(cuts, str) else [cuts]
-    is_text = [isinstance(cut, str) or column.kind != "number" for cut in listed]
-    return [parse_cell(column, str(cut)) if text else cut for cut, text in zip(listed, is_text, strict=True)]
+    is_number = column.kind == "number"
+    return [
+        cut if is_number and not isinstance(cut, str) else parse_cell(column, str(cut))
+        for cut in as_list(cuts)
+    ]

@@ -121,7 +121,7 @@ def resolve(schema: Schema, **options: Unpack[LearnOptions]) -> Settings:
         given["prune"] = "cost_complexity"
     chosen |= given
     if "prefer" in given:
-        names = [given["prefer"]] if isinstance(given["prefer"], str) else given["prefer"]
+        names = as_list(given["prefer"])
         chosen["prefer"] = tuple(dict.fromkeys(_position(schema, name, "prefer") for name in names))
     if "cuts" in given:
         chosen["cuts"] = tuple(sorted(_cuts(schema, *item) for item in given["cuts"].items()))
@@ -165,6 +165,10 @@ def thread_count(n_jobs: int | None) -> int:
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise GaintreeError(f"n_jobs must be a number of threads, or -1 for every core, not {n_jobs!r}.")
     return int(n_jobs) if n_jobs > 0 else max(1, cores + 1 + n_jobs)
+
+
+def as_list(given: Any) -> list[Any]:
+    return list(given) if hasattr(given, "__iter__") and not isinstance(given, str) else [given]
 
 
 def _amount(name: str, value: Any) -> float:
@@ -211,7 +215,7 @@ def _cuts(schema: Schema, name: str, cuts: Any) -> tuple[int, tuple[float, ...]]
     position = _position(schema, name, "cuts")
     if schema.columns[position].kind == "category":
         raise GaintreeError(f"cuts names {name}, which holds categories. List it under numeric to cut it.")
-    values = list(cuts) if hasattr(cuts, "__iter__") else [cuts]
+    values = as_list(cuts)
     if not values or not all(isinstance(value, Real) and math.isfinite(value) for value in values):
         raise GaintreeError(f"The cuts of {name} must be one or more numbers, not {cuts!r}.")
     return position, tuple(sorted({float(value) for value in values}))
