@@ -3,12 +3,15 @@
 import math
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import oracle_pruning
 import pytest
 from oracle_cases import assert_identical, assert_same_tree, random_table, table_of, take_path
 
+from gaintree.learning import pessimistic as running_the_pruner
+from gaintree.learning.kernels import growing, pessimistic
 from gaintree.learning.learner import learn, learn_with_steps
 from gaintree.model.checking import check_model
 from gaintree.model.predicting import predict, probabilities
@@ -252,3 +255,24 @@ def test_a_thousand_classes(name):
     table = table_of([target // 40 + random.random(8000) / 2, classes(target % 40)], target)
     model = fitted(table, **UNPRUNED[name])
     np.testing.assert_array_equal(predict(model, table), target)
+
+
+def test_kernels_that_pause_after_every_node_give_the_same_tree(monkeypatch):
+    monkeypatch.setenv("GAINTREE_COMPILE", "never")
+    table = random_table(np.random.default_rng(0), 80, 3, kinds="cnfc", gaps=0.1)
+    settings, ends = resolve(table.schema), []
+    expected = learn(table, settings)
+    for module in (growing, pessimistic):
+        monkeypatch.setattr(module, "_WORK_BETWEEN_PAUSES", 0)
+    monkeypatch.setattr(
+        running_the_pruner, "_make_room", partial(_note_jobs_left, running_the_pruner._make_room, ends)
+    )
+    paused = learn(table, settings)
+    assert len(ends) > expected.n_nodes > 1 and min(ends) > 0
+    for ours, theirs in zip(paused.nodes, expected.nodes, strict=True):
+        np.testing.assert_array_equal(ours, theirs)
+
+
+def _note_jobs_left(make_room, counts, pruner):
+    counts.append(pruner.n_jobs)
+    make_room(pruner)

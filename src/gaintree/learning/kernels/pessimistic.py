@@ -300,6 +300,6 @@ def prune(s: Pruner) -> int:
             send(s, node)
         else:
             decide(s, node)
-        if work > _WORK_BETWEEN_PAUSES:
+        if work > _WORK_BETWEEN_PAUSES and s.n_jobs:
             return PAUSED
     return DONE
