@@ -39,7 +39,7 @@ def connected(cluster: Any) -> Iterator[Any]:
                     dashboard_address="127.0.0.1:0",
                     scheduler_kwargs={"dashboard": False},
                     preload=[_IGNORE_INTERRUPTS],
-                    silence_logs=logging.ERROR,
+                    silence_logs=logging.CRITICAL,  # Dask logs its own shutdown as errors.
                 )
             )
         try:
