@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from places import CASES, TEXTBOOK
 
-from gaintree.fitting import fit_model
+from gaintree.fitting import prepare
 
 LONG = "customers who have renewed at least twice, and live within the old city walls"
 LONG_CHINESE = "过去十二个月内至少续约两次并且居住在老城区范围以内的客户，不含企业客户"
@@ -19,7 +19,7 @@ MARKUP = (
 
 
 def grow(data, **options):
-    return fit_model(data, **{"textbook": True} | options)[0]
+    return prepare(data, **{"textbook": True} | options).learn()
 
 
 @cache

@@ -10,7 +10,6 @@ from gaintree.learning.folds import checked_folds
 from gaintree.learning.learner import learn
 from gaintree.model.model import Model
 from gaintree.settings import Settings, as_list, checked_option, resolve, thread_count
-from gaintree.table.notes import Note
 from gaintree.table.options import ReadOptions
 from gaintree.table.reading import parse_cell, read_by_schema, read_table
 from gaintree.table.schema import Schema
@@ -75,16 +74,6 @@ def prepare(data: Any, **options: Any) -> Problem:
     """Read the table and settle every option. None stands for an option's default."""
     request = Request(options)
     return request.problem(read_table(data, n_threads=request.n_threads, **request.reading))
-
-
-def fit_model(data: Any, *, cluster: Any = None, **options: Any) -> tuple[Model, tuple[Note, ...]]:
-    """A model, and what was assumed in reading its table."""
-    if cluster is not None:
-        from gaintree.cluster.fitting import fit_on_cluster
-
-        return fit_on_cluster(data, cluster, Request(options))
-    problem = prepare(data, **options)
-    return problem.learn(), problem.table.notes
 
 
 def _read_cuts(schema: Schema, name: str, cuts: Any) -> Any:

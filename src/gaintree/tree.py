@@ -261,7 +261,9 @@ def fit(data: Any, *, simplify: bool = False, cluster: Any = None, **options: Un
     if cluster is not None:
         if simplify:
             raise GaintreeError("Simplifying rules needs the whole table in one place. Leave out cluster.")
-        model, notes = fitting.fit_model(data, cluster=cluster, **options)
+        from gaintree.cluster.fitting import fit_on_cluster
+
+        model, notes = fit_on_cluster(data, cluster, fitting.Request(options))
         return Tree(model, notes, sources=sources)
     problem = fitting.prepare(data, **options)
     table, model, rule_list = problem.table, problem.learn(), None

@@ -30,7 +30,7 @@ _NAMES = {
     "squared_error_gain": ("SSEDrop", "SSE_drop"),
     "net_gain": ("NetGain", "Gain_net"),
 }
-MINUS, PLUS, TIMES, ONE, TWO = Sign("−"), Sign("+"), Sign("×"), Number("1"), Number("2")
+MINUS, TIMES, ONE, TWO = Sign("−"), Sign("×"), Number("1"), Number("2")
 RHO = Variable("ρ")
 _ATTRIBUTE, _P = Variable("a"), Script(Variable("p"), Variable("k"))
 
