@@ -1,10 +1,13 @@
 """The cross-validated error of each subtree in a complexity table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
+from gaintree.learning.folds import group_codes
 from gaintree.learning.prune.validation import losses
 from gaintree.model.arrays import ComplexityRow, Model
 from gaintree.model.cell_reader import only_columns
@@ -12,6 +15,16 @@ from gaintree.predict.answers import end_nodes, visits
 from gaintree.table.table import Table
 
 _ROWS_AT_ONCE = 20_000
+
+
+class _Span(NamedTuple):
+    """Some rows' losses, each in the subtrees from `first` to before `end`."""
+
+    first: np.ndarray
+    end: np.ndarray
+    loss: np.ndarray
+    weights: np.ndarray
+    groups: np.ndarray
 
 
 class ErrorTally:
@@ -24,41 +37,64 @@ class ErrorTally:
         )
         self.unit = model.nodes.risk[0] / model.nodes.weight[0]
         """Losses are counted in the root's mean loss, so that their squares stay in range."""
-        self.changes = np.zeros((2, len(cps) + 1))
-        self.held_weight = 0.0
+        self.changes = np.zeros((3, len(cps) + 1))
+        """From each subtree to the next: in the sums of the losses, of their squares, and of each times its
+        weight. These are sums over independent pieces: groups, or else rows of weight 1."""
+        self.held_weight = self.squared_weights = 0.0
 
     def add_fold(self, fold: Model, table: Table, held: np.ndarray) -> None:
         """Count the losses of a fold's tree on the rows that it held out, which have these weights."""
         self.held_weight += float(held.sum())
+        groups, size = None if table.groups is None else group_codes(table.groups), self.changes.shape[1]
+        batches = (self._spans(fold, *batch) for batch in _endings(fold, table, held, groups))
+        if groups is not None:
+            self._add_groups(batches, np.bincount(groups, held))
+            return
+        self.squared_weights += float(held.sum())
+        for first, end, loss, weights, _ in chain.from_iterable(batches):
+            for sums, amounts in ((np.s_[::2], weights * loss), (1, weights * loss**2)):
+                self.changes[sums] += np.bincount(first, amounts, size) - np.bincount(end, amounts, size)
+
+    def _add_groups(self, batches: Iterable[Iterator[_Span]], group_weights: np.ndarray) -> None:
+        """A group's loss is the sum of its rows', so it changes wherever one of theirs does."""
+        size, found = self.changes.shape[1], []
+        for spans in batches:
+            first, end, loss, weights, groups = map(np.concatenate, zip(*spans, strict=True))
+            cells = np.concatenate([groups * size + first, groups * size + end])
+            found.append(_summed(cells, np.concatenate([weights * loss, -weights * loss])))
+        cells, steps = _summed(*map(np.concatenate, zip(*found, strict=True)))
+        # A group's steps come back to 0, so one running sum serves them all.
+        (groups, subtrees), after = np.divmod(cells, size), steps.cumsum()
+        terms = steps, after**2 - (after - steps) ** 2, steps * group_weights[groups]
+        self.changes += [np.bincount(subtrees, term, size) for term in terms]
+        self.squared_weights += float((group_weights**2).sum())
+
+    def _spans(self, fold: Model, nodes: np.ndarray, *of_rows: np.ndarray) -> Iterator[_Span]:
+        """The rows' losses where they end, and then at each node above, as the tree is pruned to it."""
         bars = self.typical * (fold.nodes.weight[0] / self.model.nodes.weight[0])
         # A row goes on from a node only in the subtrees before this one.
         stops_from = np.searchsorted(bars, fold.nodes.complexity * fold.nodes.risk[0] * (1 - 1e-14))
         reached_until = np.concatenate([[len(bars)], stops_from[fold.parents[1:]]])
         answers = fold.nodes.value if fold.schema.is_regression else fold.nodes.value.astype(np.int64)
-        for nodes, targets, weights in _endings(fold, table, held):
-            first = np.zeros(len(nodes), np.int64)
-            while len(nodes):
-                loss = losses(fold.schema, fold.settings.costs, targets, answers[nodes]) / self.unit
-                for changes, amounts in zip(self.changes, (weights * loss, weights * loss**2), strict=True):
-                    changes += np.bincount(first, amounts, len(changes))
-                    changes -= np.bincount(reached_until[nodes], amounts, len(changes))
-                below_root = nodes > 0
-                nodes, targets, weights = (
-                    fold.parents[nodes[below_root]],
-                    targets[below_root],
-                    weights[below_root],
-                )
-                first = stops_from[nodes]
+        first = np.zeros(len(nodes), np.int64)
+        while len(nodes):
+            targets, weights, groups = of_rows
+            loss = losses(fold.schema, fold.settings.costs, targets, answers[nodes]) / self.unit
+            yield _Span(first, reached_until[nodes], loss, weights, groups)
+            below_root = nodes > 0
+            nodes, of_rows = fold.parents[nodes[below_root]], tuple(each[below_root] for each in of_rows)
+            first = stops_from[nodes]
 
     def validated(self) -> Model:
         """The model, with the errors in its table."""
         # Folds that run forward never hold out the earliest rows.
         weight = self.held_weight or self.model.nodes.weight[0]
-        total, squares = np.maximum(self.changes.cumsum(axis=1)[:, -2::-1], 0.0)
-        deviations = np.sqrt(np.maximum(squares - total**2 / weight, 0.0))
+        total, squares, cross = np.maximum(self.changes.cumsum(axis=1)[:, -2::-1], 0.0)
+        mean = total / weight
+        deviations = np.sqrt(np.maximum(squares - 2 * mean * cross + mean**2 * self.squared_weights, 0.0))
         errors = zip(
             self.model.complexity_table,
-            (total / weight).tolist(),
+            mean.tolist(),
             (deviations / weight).tolist(),
             strict=True,
         )
@@ -66,8 +102,16 @@ class ErrorTally:
         return replace(self.model, complexity_table=table)
 
 
-def _endings(fold: Model, table: Table, held: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
-    """In batches: the nodes at which held-out rows (or their parts) end, their targets and their weights."""
+def _summed(keys: np.ndarray, amounts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each key once, in order, with the sum of its amounts."""
+    distinct, position = np.unique(keys, return_inverse=True)
+    return distinct, np.bincount(position, amounts)
+
+
+def _endings(
+    fold: Model, table: Table, held: np.ndarray, groups: np.ndarray | None
+) -> Iterator[tuple[np.ndarray, ...]]:
+    """In batches: the nodes at which held-out rows (or their parts) end, with targets, weights and groups."""
     assert table.target is not None
     used, all_rows = set(fold.splits.column.tolist()), np.flatnonzero(held)
     n_classes = len(table.schema.target.categories)
@@ -79,11 +123,11 @@ def _endings(fold: Model, table: Table, held: np.ndarray) -> Iterator[tuple[np.n
             path = visits(fold, held_out)
             rows, nodes = rows[path.row[path.ends_here]], path.node[path.ends_here]
             weights = held[rows] * path.share[path.ends_here]
-        if n_classes:
-            pairs, pair_of_row = np.unique(nodes * n_classes + table.target[rows], return_inverse=True)
-            yield *np.divmod(pairs, n_classes), np.bincount(pair_of_row, weights)
-        else:
-            yield nodes, table.target[rows], weights
+        targets = table.target[rows]
+        if n_classes and groups is None:
+            pairs, weights = _summed(nodes * n_classes + targets, weights)
+            nodes, targets = np.divmod(pairs, n_classes)
+        yield nodes, targets, weights, np.zeros(len(nodes), np.int8) if groups is None else groups[rows]
 
 
 def chosen_row(model: Model) -> ComplexityRow:
