@@ -211,8 +211,9 @@ def test_no_strict_engine_takes_thousands_for_a_fraction(postgres, tmp_path):
         postgres_by_copy(postgres, tree, path, "VARCHAR(9)")
 
 
-def test_a_day_does_not_hang_on_the_zone_of_the_session(postgres, tmp_path):
-    tree = learnt(written(tmp_path / "old.csv", ["2024-01-31", "2024-02-01"]))
+@pytest.mark.parametrize("days", [["2024-01-31", "2024-02-01"], ["31/01/2024", "01/02/2024"]])
+def test_a_day_does_not_hang_on_the_zone_of_the_session(days, postgres, tmp_path):
+    tree = learnt(written(tmp_path / "old.csv", days))
     path = written(tmp_path / "new.csv", ["2024-01-31 20:00:00Z", "2024-01-31 20:00:00-08:00"])
     classes = ["class 0", "class 1"] * 2
     assert tree.predict(path).tolist() == classes
@@ -239,8 +240,11 @@ def test_a_plain_tree_needs_no_subquery_in_mysql():
 
 def test_postgres_does_not_take_a_day_for_a_month(postgres, tmp_path):
     tree = learnt(written(tmp_path / "old.csv", ["31/01/2024", "01/03/2024"]))
-    with pytest.raises(library("psycopg").ProgrammingError, match="operator does not exist"):
+    with pytest.raises(library("psycopg").DataError, match="not a date: 01/03/2024"):
         postgres_by_copy(postgres, tree, written(tmp_path / "new.csv", ["01/03/2024"]), "TEXT")
+    path = written(tmp_path / "iso.csv", ["2024-01-31", "2024-03-01"])
+    for kind in ("TEXT", "DATE"):
+        assert postgres_by_copy(postgres, tree, path, kind) == ["class 0", "class 1"] * 2
 
 
 @pytest.mark.parametrize("fold_names", [True, None])

@@ -140,6 +140,34 @@ def postgres_connection():
                 server.terminate()
 
 
+@contextmanager
+def mariadb_cursor():
+    """In a new server that listens only on a socket in a private folder."""
+    pymysql, program = library("pymysql"), shutil.which("mariadbd", path=f"{os.environ['PATH']}:/usr/sbin")
+    require(program, "no MariaDB server is installed")
+    with tempfile.TemporaryDirectory(prefix="gaintree-") as folder:
+        socket, user = f"{folder}/socket", pwd.getpwuid(os.geteuid()).pw_name
+        command = [program, "--no-defaults", f"--datadir={folder}", f"--socket={socket}", f"--user={user}"]
+        command += [
+            "--skip-networking",
+            "--skip-grant-tables",
+            "--skip-innodb",
+            "--default-storage-engine=Aria",
+        ]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
+            try:
+                while not os.path.exists(socket):
+                    assert server.poll() is None, "MariaDB did not start"
+                    time.sleep(0.05)
+                with pymysql.connect(unix_socket=socket, autocommit=True) as connection:
+                    cursor = connection.cursor()
+                    cursor.execute("CREATE DATABASE probe")
+                    cursor.execute("USE probe")
+                    yield cursor
+            finally:
+                server.terminate()
+
+
 def records_of(rows):
     return [dict(zip(rows, cells, strict=True)) for cells in zip(*rows.values(), strict=True)]
 

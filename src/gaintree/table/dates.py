@@ -137,6 +137,10 @@ def has_offset(cell: str) -> bool:
     return bool(re.search(r":\d\d.*[+-]\d\d(?::?\d\d)?$", cell))
 
 
+def has_zone(cell: str) -> bool:
+    return has_offset(cell) or cell.upper().endswith(("Z", "UTC", "GMT"))
+
+
 def needs_order(cell: str) -> bool:
     """Whether a cell is laid out as 01/02/2024 is, with nothing to say which number is the day."""
     return not _ISO.fullmatch(cell) and "first" in (_fields(_day_and_time(cell)[0]) or ())

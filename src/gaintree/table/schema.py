@@ -45,6 +45,8 @@ class Column:
     date_order: DateOrder | None = None
     is_ordered: bool = False
     """Whether the categories run from lowest to highest."""
+    has_zone: bool = False
+    """Whether the training times were instants, given with a zone, rather than readings of some clock."""
 
     @cached_property
     def memo(self) -> dict[str, Any]:

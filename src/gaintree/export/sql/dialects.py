@@ -36,8 +36,15 @@ class Dialect:
     """None where a boolean is read as text, since the engine has no cast that refuses other words."""
     bit_cell: str | None = None
     """A column of 1 and 0 as a double, where `number_cell` would refuse a boolean."""
-    date_cell: str = "{0}"
-    datetime_cell: str = "{0}"
+    datetime_cell: str
+    """A cell with a zone is moved to UTC, and one without is left alone, whatever the session's zone."""
+    date_cell: str | None = None
+    """None where `datetime_cell` can be compared with a date."""
+    instant_cell: str = "{1}"
+    """MySQL and Spark load times with and without a zone as one type, TIMESTAMP, shown in the session's
+    zone. This moves it to UTC, for a tree that learnt from zoned times. Any other type is read as {1}."""
+    timestamp: str = "timestamp"
+    """sqlglot's name for the type of `datetime_cell`."""
     clock_cell: str | None = None
     """A time such as 08:30, typed or as text, in seconds."""
     lenience: Lenience | None = None
@@ -68,9 +75,15 @@ class Dialect:
 
 
 _INTERVAL_SECONDS = "EXTRACT(EPOCH FROM {0}::TEXT::INTERVAL)::FLOAT8"
-# A cell with a zone is moved to UTC, and one without is left alone, whatever the session's zone.
 _IN_UTC = (
     "CASE WHEN {0}::TEXT ~ '.*:.*[-+Z].*' THEN {0}::TIMESTAMPTZ AT TIME ZONE 'UTC' ELSE {0}::TIMESTAMP END"
+)
+_MYSQL_INSTANT = "TIMESTAMP '1970-01-01 00:00:00' + INTERVAL UNIX_TIMESTAMP({0}) SECOND"
+# An overflow is an error in MariaDB too, and its message quotes the expression.
+_MYSQL_STOP = "/* stop */ EXP(999 + LENGTH(CONCAT('%s', {0})))"
+# By way of the count, since the session's clock shows one hour twice in autumn.
+_SPARK_INSTANT = (
+    "TIMESTAMP_NTZ '1970-01-01' + UNIX_MICROS(CAST({0} AS TIMESTAMP_LTZ)) * INTERVAL '0.000001' SECOND"
 )
 
 _DIALECTS = (
@@ -141,13 +154,19 @@ _DIALECTS = (
         text_cell="CONVERT({0} USING utf8mb4)",
         exact_text="CAST({0} AS BINARY)",
         number_cell="{0} + 0e0",
-        date_cell="DATE({0})",
-        datetime_cell="CAST({0} AS DATETIME(6))",
+        # A cast would move an offset to the session's zone or, in MariaDB, ignore it.
+        datetime_cell="IF({0} REGEXP '[-+]..:..$', CAST(LEFT({0}, LENGTH({0}) - 6) AS DATETIME(6)) "
+        "- INTERVAL RIGHT({0}, 6) HOUR_MINUTE, CAST({0} AS DATETIME(6)))",
+        # Only JSON tells a TIMESTAMP from a DATETIME. MariaDB's cannot, so its session must be in UTC.
+        instant_cell="CASE JSON_TYPE(JSON_EXTRACT(JSON_ARRAY({0}), '$[0]')) "
+        f"WHEN 'TIMESTAMP' THEN {_MYSQL_INSTANT} "
+        f"WHEN IF(CHARSET({{0}}) = 'binary' AND {{0}} LIKE '%:%' AND {{0}} <> {_MYSQL_INSTANT}, "
+        f"'STRING', NULL) THEN FROM_UNIXTIME({_MYSQL_STOP % 'set time_zone to +00:00 to read '}) "
+        "ELSE {1} END",
         lenience=Lenience(
             "{0} REGEXP '^[-+]?[0-9]*[.]?[0-9]+([eE][-+]?[0-9]+)?$'",
-            "{0} LIKE '____-%' AND DATE({0}) IS NOT NULL",
-            # An overflow is an error in MariaDB too, and its message quotes the expression.
-            "/* stop */ EXP(999 + LENGTH(CONCAT('not a {wanted}: ', {0})))",
+            "{0} REGEXP '^....-[^:]*(:[0-9:.]* ?(Z|UTC|[-+]..:..)?)?$' AND DATE({0}) IS NOT NULL",
+            _MYSQL_STOP % "not a {wanted}: ",
             # MariaDB does not let a subquery in FROM read the outer row.
             checks_first=True,
         ),
@@ -162,8 +181,10 @@ _DIALECTS = (
         number_cell="CAST({0} AS DOUBLE)",
         without_nan="NANVL({0}, NULL)",
         boolean_cell="CAST({0} AS BOOLEAN)",
-        date_cell="CAST({0} AS DATE)",
-        datetime_cell="CAST({0} AS TIMESTAMP)",
+        datetime_cell=f"IF(CAST({{0}} AS STRING) RLIKE ':.*[-+]', {_SPARK_INSTANT},\n"
+        "  CAST({0} AS TIMESTAMP_NTZ))",
+        instant_cell=f"IF(TYPEOF({{0}}) = 'timestamp', {_SPARK_INSTANT},\n  {{1}})",
+        timestamp="timestampntz",
         prints_exactly=True,
         spelt_out=(r"\$(?=\{)",),
         naming="lambda",
@@ -176,8 +197,8 @@ _DIALECTS = (
         exact_text="COLLATE({0}, '')",
         number_cell="CAST({0} AS FLOAT64)",
         without_nan="IF(IS_NAN({0}), NULL, {0})",
-        date_cell="CAST({0} AS DATE)",
-        datetime_cell="CAST({0} AS TIMESTAMP)",
+        datetime_cell="IF(REGEXP_CONTAINS(CAST({0} AS STRING), ':.*[-+ZU]'), "
+        "DATETIME(CAST({0} AS TIMESTAMP), 'UTC'), CAST({0} AS DATETIME))",
         not_in_names=r"""[!"$()*,./;?@\[\\\]^`{}~]""",
         longest_query=1024 * 1024,
     ),
@@ -189,6 +210,10 @@ _DIALECTS = (
         exact_text="COLLATE({0}, '')",
         number_cell="{0}::DOUBLE",
         without_nan="NULLIF({0}, 'NaN'::DOUBLE)",
+        datetime_cell="IFF(IS_TIMESTAMP_TZ(TO_VARIANT({0})) OR IS_TIMESTAMP_LTZ(TO_VARIANT({0})) "
+        "OR AS_VARCHAR(TO_VARIANT({0})) RLIKE '.*:.*[-+Z].*', "
+        "CONVERT_TIMEZONE('UTC', {0}::TIMESTAMP_TZ)::TIMESTAMP_NTZ, {0}::TIMESTAMP_NTZ)",
+        timestamp="timestampntz",
         double="'{0}'::DOUBLE",
         naming=None,
         fold=str.upper,
@@ -202,8 +227,8 @@ _DIALECTS = (
         text_cell="CAST({0} AS NVARCHAR(MAX))",
         exact_text="{0} COLLATE Latin1_General_100_BIN2",
         number_cell="IIF(LEN({0}) > 0, CAST({0} AS FLOAT), NULL)",
-        date_cell="IIF(LEN({0}) > 0, {0}, NULL)",
-        datetime_cell="IIF(LEN({0}) > 0, {0}, NULL)",
+        # This type is compared in UTC, and gives +00:00 to whatever has no offset.
+        datetime_cell="IIF(LEN({0}) > 0, CAST({0} AS DATETIMEOFFSET), NULL)",
         spelt_out=(r"\$(?=\()",),
         character="NCHAR({code})",
         longest_name=128,

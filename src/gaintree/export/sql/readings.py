@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from gaintree.errors import GaintreeError
 from gaintree.export.cell_readings import COMMON_GAPS, Reading, gap_words, in_words, numeral_edits, reading_of
+from gaintree.export.sql.dialects import Dialect
 from gaintree.export.sql.syntax import Writer, is_among
 from gaintree.table.schema import CLOCK, Column, Value
 
@@ -56,52 +57,56 @@ def _quantity(
     sql: Writer, cell: str, column: Column, checks_apart: bool, is_flag: bool
 ) -> tuple[str, str | None]:
     """A number, a date or a time. As text, it may have the units and the gaps that the training file had."""
-    dialect, wanted = (
-        sql.dialect,
-        "time" if column.unit == CLOCK else "date" if "date" in column.kind else "number",
-    )
-    cast = {"date": dialect.date_cell, "datetime": dialect.datetime_cell}.get(
-        column.kind, dialect.number_cell
-    )
-    if wanted == "time":
-        if dialect.clock_cell is None:
-            raise GaintreeError("export.no times", name=column.name, engine=dialect.title)
-        cast = dialect.clock_cell
-
-    if dialect.bit_cell and is_flag and wanted == "number" and {*column.categories} <= {0, 1}:
-        cast = dialect.bit_cell
-    # In a file with decimal commas, the text 1.200 is a thousand and two hundred, but every engine reads 1.2.
-    has_commas = column.decimal == "," and wanted == "number"
-    as_text = dialect.text_cell.format(cell)
-    is_grouped = f"{dialect.is_text.format(cell)} AND TRIM({as_text}) LIKE '%.___'"
+    dialect, cast = sql.dialect, _cast(sql.dialect, column, is_flag)
+    wanted = "time" if column.unit == CLOCK else "date" if "date" in column.kind else "number"
+    as_text, is_misread = dialect.text_cell.format(cell), None
+    if column.decimal == "," and wanted == "number":
+        # In a file with decimal commas, the text 1.200 is a thousand and two hundred. Engines read 1.2.
+        is_misread = f"{dialect.is_text.format(cell)} AND TRIM({as_text}) LIKE '%.___'"
+    elif column.date_order in ("dmy", "ymd") and not dialect.lenience:
+        # A cast would take the first number of 01/02/24 for the month.
+        is_misread = f"{dialect.is_text.format(cell)} AND {as_text} <> '' AND {as_text} NOT LIKE '____-%'"
 
     def edited(text: str) -> str:
         for old, new in numeral_edits(column):
             text = f"REPLACE({text}, {sql.text(old)}, {sql.text(new)})"
         return text
 
+    def read(form: str) -> str:
+        return dialect.instant_cell.format(cell, cast.format(form)) if column.has_zone else cast.format(form)
+
     if lenience := dialect.lenience:
         is_sound = {"number": lenience.is_number, "date": lenience.is_moment, "time": _IS_CLOCK}[wanted]
-        and_plain = f" AND NOT ({is_grouped})" * has_commas
+        and_plain = f" AND NOT ({is_misread})" if is_misread else ""
         forms = dict.fromkeys([cell, edited(cell)])
-        sound = " ".join(
-            f"WHEN {is_sound.format(form)}{and_plain} THEN {cast.format(form)}" for form in forms
-        )
+        sound = " ".join(f"WHEN {is_sound.format(form)}{and_plain} THEN {read(form)}" for form in forms)
         gaps = dict.fromkeys(word.strip(" ").lower() for word in (*COMMON_GAPS, *gap_words(column)))
         is_word = is_among(f"LOWER(TRIM({cell}))", list(map(sql.text, gaps)), False)
         refusal = lenience.refusal.format(cell, wanted=wanted)
         if checks_apart:
             return f"CASE {sound} END", f"IF(CASE {sound} END IS NULL AND {is_word},\n  {refusal}, 0)"
         return f"CASE {sound}\n  WHEN {is_word} THEN {refusal} END", None
-    if column.date_order == "dmy":
-        # A cast would take the day of 01/02/2024 for the month. With none, text is refused.
-        return cell, None
+    form = cell
     if dialect.prints_exactly and (gap_words(column) or numeral_edits(column)):
-        cell = as_text
+        form = as_text
         for word in gap_words(column):
-            cell = f"NULLIF({cell}, {sql.text(word)})"
-        cell = edited(cell)
-    if has_commas:
-        refusal = dialect.number_cell.format(f"CONCAT('not a number: ', {as_text})")
-        return f"CASE WHEN {is_grouped} THEN /* stop */ {refusal}\n  ELSE {cast.format(cell)} END", None
-    return cast.format(cell), None
+            form = f"NULLIF({form}, {sql.text(word)})"
+        form = edited(form)
+    if is_misread:
+        refusal = (cast if wanted == "date" else dialect.number_cell).format(
+            f"CONCAT('not a {wanted}: ', {as_text})"
+        )
+        is_misread += f" AND {form} IS NOT NULL" * (wanted == "date" and form != cell)
+        return f"CASE WHEN {is_misread} THEN /* stop */ {refusal}\n  ELSE {read(form)} END", None
+    return read(form), None
+
+
+def _cast(dialect: Dialect, column: Column, is_flag: bool) -> str:
+    if column.unit == CLOCK:
+        if dialect.clock_cell is None:
+            raise GaintreeError("export.no times", name=column.name, engine=dialect.title)
+        return dialect.clock_cell
+    if "date" in column.kind:
+        return dialect.date_cell if column.kind == "date" and dialect.date_cell else dialect.datetime_cell
+    is_bit = is_flag and {*column.categories} <= {0, 1}
+    return dialect.bit_cell if is_bit and dialect.bit_cell else dialect.number_cell

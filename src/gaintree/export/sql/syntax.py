@@ -130,8 +130,8 @@ class Writer:
             # Times are compared as text. With no zeros at its end, a bound sorts before its longer spellings.
             return self.text(re.sub(r"( 00:00:00|:00|(?<=\.)(\d*?)0+)$", r"\2", written))
         if isinstance(moment, datetime) and self.dialect.name in ("mysql", "bigquery"):
-            return self.text(written)  # A cast would drop the microseconds, or suit only one type of column.
-        kind = "timestamp" if isinstance(moment, datetime) else "date"
+            return self.text(written)  # It is read as the cell's type, where a cast might lose microseconds.
+        kind = self.dialect.timestamp if isinstance(moment, datetime) else "date"
         return self._generate(self._exp.cast(self._exp.Literal.string(written), kind))
 
     def field(self, scope: str, name: str) -> str:

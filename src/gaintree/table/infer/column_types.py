@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gaintree.table.cell_errors import NO_DATE_ORDER, TWO_READINGS
-from gaintree.table.dates import DAY, fitting_orders, has_offset, is_date, parse_date
+from gaintree.table.dates import DAY, fitting_orders, has_offset, has_zone, is_date, parse_date
 from gaintree.table.infer.column_summary import ColumnSummary
 from gaintree.table.notes import Note, note
 from gaintree.table.numerals import (
@@ -121,7 +121,8 @@ def _read_typed(name: str, summary: ColumnSummary, markers: tuple[str, ...] | No
         raise ListNeeded
     if "number" not in kinds:
         notes = [note("utc", name)] * summary.had_zone
-        return Reading(Column(name, "datetime" if "datetime" in kinds else "date"), notes)
+        column = Column(name, "datetime" if "datetime" in kinds else "date", has_zone=summary.had_zone)
+        return Reading(column, notes)
     numbers = summary.sample
     if markers:
         numbers = [number for number in numbers if number not in marker_numbers(markers)]
@@ -309,7 +310,7 @@ def _read_dates(name: str, cells: dict[str, int], order: DateOrder | None, is_fo
         notes.append(note("date_order", name, unordered[0], day))
     has_time = any(moment % DAY for moment in moments.values() if moment)
     column = Column(name, "datetime" if has_time else "date", missing=tuple(words) or None, date_order=order)
-    return Reading(column, notes)
+    return Reading(replace(column, has_zone=any(map(has_zone, islice(cells, _PROBE)))), notes)
 
 
 def _choose_order(cells: list[str]) -> DateOrder:
