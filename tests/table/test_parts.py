@@ -40,6 +40,7 @@ KINDS = {
     "scaled": lambda draw, row: f"{draw.randrange(9000)}K",
     "gappy": lambda draw, row: draw.choice(["NA", "1", "2.5", "3"]),
     "iso": lambda draw, row: moment(draw).isoformat() + "Z",
+    "fraction": lambda draw, row: f"{moment(draw)}{'.25' * (row % 3 == 0)}",
     "american": lambda draw, row: f"{moment(draw):%m/%d/%Y %I:%M %p}",
     "european": lambda draw, row: f"{moment(draw):%d/%m/%Y %H:%M}",
     "clock": lambda draw, row: f"{moment(draw):%H:%M}",
@@ -64,7 +65,14 @@ ODD_CELLS = [
     '"',
     "1e3",
     *("$5", "5 €", "$1,20.00", "$007", "9007199254740993", "1.200", "08:30", "+4", "-0", "1_0"),
-    *("1/2/24 10:00", "02/30/2024 10:00", "2024-01-31", "2024-01-31T25:00:00Z", "31/01/2024 10:00"),
+    *(
+        "1/2/24 10:00",
+        "02/30/2024 10:00",
+        "2024-01-31",
+        "2024-01-31T10:00:00.5Z",
+        "2024-01-31T25:00:00Z",
+        "31/01/2024 10:00",
+    ),
 ]
 
 

@@ -53,6 +53,13 @@ def test_each_format_keeps_the_original_cells(tmp_path, capsys):
     assert ".parquet" in refusal_of(write_batches, tmp_path / "o.docx", [])
 
 
+def test_parquet_takes_the_type_that_suits_every_stretch(tmp_path):
+    parts = [{"x": [1, 2]}, {"x": [3]}, {"x": [4.5]}, {"x": [5]}]
+    assert write_batches(tmp_path / "o.parquet", (batch for part in parts for batch in scored(part))) == 5
+    assert pl.read_parquet(tmp_path / "o.parquet").rows() == [(x, 2 * x) for x in (1, 2, 3, 4.5, 5)]
+    assert os.listdir(tmp_path) == ["o.parquet"]
+
+
 @pytest.mark.parametrize("name", ["o.csv", "o.parquet"])
 def test_a_bad_row_late_in_the_input_leaves_the_old_output(name, tmp_path):
     (tmp_path / name).write_text("old")

@@ -1,21 +1,27 @@
 """Running kernels side by side. They release the GIL, so plain threads serve."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import copy_context
 from functools import cache
+from itertools import chain, islice
 from numbers import Integral
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gaintree.errors import GaintreeError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
+def _pool() -> "ThreadPoolExecutor":
+    from concurrent.futures import ThreadPoolExecutor
+
     # Threads start only as they are needed, so the limit costs nothing.
     return ThreadPoolExecutor(1024, "gaintree")
 
@@ -24,16 +30,25 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
+def _start(function: Callable[[Item], Result], item: Item) -> "Future[Result]":
+    # The context says in which language the other thread reports.
+    return _pool().submit(copy_context().run, function, item)
+
+
+def _wait_for(tasks: "Iterable[Future[Any]]") -> None:
+    for task in tasks:
+        task.exception()
+
+
 def side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Apply a function to each item on a thread of its own, the first on this one."""
     if len(items) == 1:
         return [function(items[0])]
-    # The context says in which language the other threads report.
-    others = [_pool().submit(copy_context().run, function, item) for item in items[1:]]
+    others = [_start(function, item) for item in items[1:]]
     try:
         first = function(items[0])
     finally:
-        wait(others)
+        _wait_for(others)
     return [first, *(other.result() for other in others)]
 
 
@@ -53,6 +68,31 @@ def share_out(function: Callable[[Item], object], items: Sequence[Item], n_threa
             waiting.clear()
 
     side_by_side(work, range(max(1, min(n_threads, len(items)))))
+
+
+def map_ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, but another thread works on the next item while the caller uses a result.
+
+    The items are drawn on the caller's thread, so no other is ever left waiting for a pipe.
+    """
+    remaining = iter(items)
+    first = list(islice(remaining, 2))
+    is_alone = len(first) < 2 or thread_count(None) == 1
+    remaining = chain(iter(first), remaining)
+    del first  # Items may be large, and these would be kept to the end.
+    if is_alone:
+        yield from map(function, remaining)
+        return
+    tasks: deque[Future[Result]] = deque()
+    try:
+        for item in remaining:
+            tasks.append(_start(function, item))
+            if len(tasks) > 1:
+                yield tasks.popleft().result()
+        while tasks:
+            yield tasks.popleft().result()
+    finally:
+        _wait_for(tasks)
 
 
 def ranges(count: int, n_parts: int) -> list[tuple[int, int]]:

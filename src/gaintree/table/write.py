@@ -5,18 +5,22 @@ import gzip
 import io
 import os
 import re
+import shutil
 import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, count, islice
-from typing import IO, Any, NamedTuple
+from contextvars import copy_context
+from itertools import chain, count, groupby, islice
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gaintree.errors import GaintreeError
 from gaintree.options.kinds import alternatives
 from gaintree.runtime.files import PathLike, replacing
+from gaintree.runtime.threads import map_ahead
 from gaintree.table.cells import Bulk, Listed, Typed
 from gaintree.table.numerals import any_number, only_mark
 from gaintree.table.sources.delimiters import WHOLE_LINE
@@ -33,8 +37,6 @@ _FORMULA = r"^(?:\s*[-+=@＝＋－＠]|[\t\r])"
 _PLAIN_NUMBER = r"^ *[-+][0-9]+(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]+)? *$"
 _UNPRINTABLE = r"[\p{Cc}\u2028-\u202e\u2066-\u2069]"
 _ROWS_SHOWING_THE_MARK = 50
-_STRETCHES_LEFT_UNPACKED = 20
-"""Packing takes time, so it waits until the stretches on disk come to about a gigabyte."""
 
 
 class _Dialect(NamedTuple):
@@ -45,6 +47,21 @@ class _Dialect(NamedTuple):
     start: bytes = b""
     has_decimal_comma: bool = False
     is_for_terminal: bool = False
+
+
+class _Stretch(NamedTuple):
+    sheet: Sheet
+    added: list[Any]
+    names: list[str]
+    """Of all the columns, in the order of the first stretch."""
+
+    @property
+    def is_in_order(self) -> bool:
+        return self.names == [*self.sheet.names, *(column.name for column in self.added)]
+
+    def frame(self) -> Any:
+        frame = self.sheet.frame().hstack(self.added)
+        return frame if self.is_in_order else frame[:, list(map(frame.get_column_index, self.names))]
 
 
 def safe_cell(text: str) -> str:
@@ -74,19 +91,19 @@ def write_batches(path: PathLike | None, batches: Iterable[Batch]) -> int:
     if first and dialect.form != "json":
         dialect = _dialect_of(first[0][0], dialect.form)
     dialect = dialect._replace(is_for_terminal=not name and sys.stdout.isatty())
-    frames = _frames(chain(iter([first.pop()] if first else []), remaining), dialect)
+    stretches = _stretches(chain(iter([first.pop()] if first else []), remaining), dialect)
     if path is None or path == "-":
         sys.stdout.flush()
         dialect = dialect if _is_start_of_file(sys.stdout) else dialect._replace(start=b"")
-        return _write_text(frames, sys.stdout.buffer, dialect)
+        return _write_text(stretches, sys.stdout.buffer, dialect)
     if format.name == "parquet":
         with replacing(path) as temporary:
-            return _write_parquet((frame for _, frame in frames), temporary)
+            return _write_parquet(map(_Stretch.frame, stretches), temporary)
     with replacing(path) as temporary, open(temporary, "wb") as file:
         if not name.endswith(".gz"):
-            return _write_text(frames, file, dialect)
+            return _write_text(stretches, file, dialect)
         with gzip.GzipFile("", "wb", 6, file, mtime=0) as zipped:
-            return _write_text(frames, zipped, dialect)
+            return _write_text(stretches, zipped, dialect)
 
 
 def _dialect_of(sheet: Sheet, delimiter: str) -> _Dialect:
@@ -115,8 +132,7 @@ def _is_start_of_file(stream: Any) -> bool:
     return stat.S_ISREG(status.st_mode) and not status.st_size
 
 
-def _frames(batches: Iterable[Batch], dialect: _Dialect) -> Iterator[tuple[list[str], Any]]:
-    """The names, and each stretch. One with fewer columns has, as its first, whole lines to be copied."""
+def _stretches(batches: Iterable[Batch], dialect: _Dialect) -> Iterator[_Stretch]:
     import polars as pl
 
     names = None
@@ -134,15 +150,7 @@ def _frames(batches: Iterable[Batch], dialect: _Dialect) -> Iterator[tuple[list[
         names = names or list(taken)
         if taken.keys() != set(names):
             raise GaintreeError("files.other columns", source=sheet.origin.name)
-        if names != list(taken):
-            frame = sheet.frame().hstack(columns)
-            yield names, frame.select(pl.nth(list(map(frame.get_column_index, names))))
-        elif sheet.lines and _can_be_copied(sheet, sheet.lines, dialect):
-            whole: Any = {"separator": WHOLE_LINE, "quote_char": None, "schema": {names[0]: pl.String}}
-            lines = pl.read_csv(sheet.lines.text, has_header=False, **whole)
-            yield names, lines.head(sheet.n_rows).hstack(columns)
-        else:
-            yield names, sheet.frame().hstack(columns)
+        yield _Stretch(sheet, columns, names)
 
 
 def _can_be_copied(sheet: Sheet, lines: Lines, dialect: _Dialect) -> bool:
@@ -163,27 +171,37 @@ def _can_be_copied(sheet: Sheet, lines: Lines, dialect: _Dialect) -> bool:
     return not _changes([*texts, pl.Series(list(chain(*markers)), dtype=pl.String)], dialect)
 
 
-def _write_text(frames: Iterable[tuple[list[str], Any]], stream: Any, dialect: _Dialect) -> int:
+def _write_text(stretches: Iterable[_Stretch], stream: Any, dialect: _Dialect) -> int:
+    """Python does the writing, so that a full disk or a closed pipe raises its usual error."""
     import polars as pl
 
     n_rows = 0
-    for number, (names, frame) in enumerate(frames):
-        if dialect.form == "json":
-            stream.write(frame.write_ndjson().encode())
-        else:
-            if not number:
-                stream.write(dialect.start)
-                header = pl.DataFrame({str(place): [name] for place, name in enumerate(names)})
-                _write_delimited(header, stream, dialect)
-            _write_delimited(frame, stream, dialect, starts_with_lines=frame.width < len(names))
-        n_rows += frame.height
+    texts = map_ahead(lambda each: (each.names, each.sheet.n_rows, _text(each, dialect)), stretches)
+    for number, (names, height, text) in enumerate(texts):
+        if not number and dialect.form != "json":
+            header = pl.DataFrame({str(place): [name] for place, name in enumerate(names)})
+            stream.write(dialect.start + _delimited(header, dialect))
+        stream.write(text)
+        n_rows += height
     stream.flush()
     return n_rows
 
 
-def _write_delimited(
-    frame: Any, stream: IO[bytes], dialect: _Dialect, *, starts_with_lines: bool = False
-) -> None:
+def _text(stretch: _Stretch, dialect: _Dialect) -> bytes:
+    import polars as pl
+
+    sheet = stretch.sheet
+    if dialect.form == "json":
+        return stretch.frame().write_ndjson().encode()
+    if not (sheet.lines and stretch.is_in_order and _can_be_copied(sheet, sheet.lines, dialect)):
+        return _delimited(stretch.frame(), dialect)
+    whole: Any = {"separator": WHOLE_LINE, "quote_char": None, "schema": {sheet.names[0]: pl.String}}
+    lines = pl.read_csv(sheet.lines.text, has_header=False, **whole).head(sheet.n_rows)
+    return _delimited(lines.hstack(stretch.added), dialect, starts_with_lines=True)
+
+
+def _delimited(frame: Any, dialect: _Dialect, *, starts_with_lines: bool = False) -> bytes:
+    """The first column may hold whole lines, which are copied as they stand."""
     import polars as pl
 
     columns = frame.get_columns()
@@ -199,11 +217,10 @@ def _write_delimited(
         quoted = '"' + text.str.replace_all('"', '""', literal=True) + '"'
         cells = cells.with_columns(pl.when(needs_quotes).then(quoted).otherwise(text).name.keep())
         cells.insert_column(0, lines[0])
-    # Python does the writing, so that a full disk or a closed pipe raises its usual error.
     buffer = io.BytesIO()
     style: Any = "never" if lines else "necessary"
     cells.write_csv(buffer, include_header=False, separator=dialect.form, quote_style=style)
-    stream.write(buffer.getbuffer())
+    return buffer.getvalue()
 
 
 def _changes(texts: list[Any], dialect: _Dialect) -> dict[str, str]:
@@ -212,7 +229,8 @@ def _changes(texts: list[Any], dialect: _Dialect) -> dict[str, str]:
 
     # All the text is searched at once, as a call for each of thousands of columns is slow.
     cells = pl.concat(texts, rechunk=len(texts) > WIDE) if texts else pl.Series(dtype=pl.String)
-    risky = cells.filter(cells.str.contains(_FORMULA))
+    risky = cells.filter(~cells.is_between(pl.lit("A"), pl.lit("~")))  # Far quicker than the pattern.
+    risky = risky.filter(risky.str.contains(_FORMULA))
     risky = risky.filter(~risky.str.contains(_PLAIN_NUMBER)).unique()
     changes = {cell: safe for cell in risky.to_list() if (safe := safe_cell(cell)) != cell}
     if dialect.is_for_terminal:
@@ -233,19 +251,42 @@ def _writable(column: Any) -> Any:
     return pl.Series(column.name, [None if v is None else str(v) for v in column.to_list()], pl.String)
 
 
-def _write_parquet(frames: Iterable[Any], path: Any) -> int:
-    """Polars cannot append to Parquet, so the stretches wait on disk and are then streamed into one file."""
+def _write_parquet(frames: Iterable[Any], path: Path) -> int:
+    """A file has one type for each column. Stretches of other types wait on disk, and are then joined."""
     import polars as pl
 
-    n_rows, scans = 0, []
+    n_rows, parts = 0, []
     with tempfile.TemporaryDirectory(prefix=".gaintree-", dir=path.parent) as folder:
         try:
-            for number, frame in enumerate(frames):
-                packing = "uncompressed" if number < _STRETCHES_LEFT_UNPACKED else "lz4"
-                frame.write_ipc(stretch := os.path.join(folder, f"{number}.arrow"), compression=packing)
-                scans.append(pl.scan_ipc(stretch, glob=False))
-                n_rows += frame.height
-            pl.concat(scans, how="vertical_relaxed").sink_parquet(path)
+            for schema, alike in groupby(frames, lambda frame: frame.schema):
+                parts.append(os.path.join(folder, f"{len(parts)}.parquet"))
+                n_rows += _sink(alike, schema, parts[-1])
+            if len(parts) == 1:
+                with open(parts[0], "rb") as part, open(path, "wb") as file:
+                    shutil.copyfileobj(part, file)
+            else:
+                scans = [pl.scan_parquet(part, glob=False, hive_partitioning=False) for part in parts]
+                pl.concat(scans, how="vertical_relaxed").sink_parquet(path)
         except pl.exceptions.PolarsError as error:
             raise OSError(str(error).partition("\n")[0]) from error
     return n_rows
+
+
+def _sink(frames: Iterator[Any], schema: Any, path: str) -> int:
+    """Polars packs each frame while the next is made. It asks for them on a thread of its own."""
+    from polars.io.plugins import register_io_source
+
+    context, heights, errors = copy_context(), [], []
+
+    def source(*_: object) -> Iterator[Any]:
+        try:
+            while (frame := context.run(next, frames, None)) is not None:
+                heights.append(frame.height)
+                yield frame
+        except Exception as error:  # Polars would put an error of its own in this one's place.
+            errors.append(error)
+
+    register_io_source(source, schema=schema).sink_parquet(path)
+    if errors:
+        raise errors[0]
+    return sum(heights)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gaintree.errors import GaintreeError
+from gaintree.runtime.threads import share_out, thread_count
 from gaintree.table.cell_errors import cell_error
 from gaintree.table.cells import Bulk, Cells, CellTexts, Listed
 from gaintree.table.encode.column_arrays import encode, parse_cell
@@ -22,6 +23,7 @@ from gaintree.text.catalogue import Message
 from gaintree.text.numbers import word_whole
 
 _ROWS_KEPT_AS_WRITTEN = 20_000
+_ROWS_FOR_A_THREAD = 100_000
 _MOST_COUNTED = 2.0**53
 """Past this, a float cannot count rows one by one."""
 
@@ -231,15 +233,14 @@ def _joined(stretches: list[Stretch]) -> Table:
         kept = (np.arange(t.n_rows) if t.source_rows is None else t.source_rows for t in tables)
         source_rows = np.concatenate([rows + start for rows, start in zip(kept, starts, strict=False)])
 
-    def join(position: int) -> np.ndarray:
-        arrays = [table.columns[position] for table in tables]
-        if position in stretches[0].needed:
-            return np.concatenate(arrays)
-        return _all_missing(n_rows)[first.schema.columns[position].kind == "category"]
+    columns = [_all_missing(n_rows)[column.kind == "category"] for column in first.schema.columns]
 
-    columns = tuple(map(join, range(len(first.columns))))
+    def join(position: int) -> None:
+        columns[position] = np.concatenate([table.columns[position] for table in tables])
+
+    share_out(join, list(stretches[0].needed), min(thread_count(None), 1 + n_rows // _ROWS_FOR_A_THREAD))
     arrays = joined_row_arrays(tables)
-    return replace(first, columns=columns, n_rows=n_rows, source_rows=source_rows, **arrays)
+    return replace(first, columns=tuple(columns), n_rows=n_rows, source_rows=source_rows, **arrays)
 
 
 def joined_row_arrays(tables: list[Table]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from gaintree.table.words import as_text
 
 _SAMPLE = 200
 _HEAD = 4000
+_SLOT_BITS = 16
 
 
 class UnusableColumn(Exception):
@@ -169,14 +170,26 @@ def _enum_codes(series: Any) -> np.ndarray:
 def list_strings(series: Any, *, is_text: bool = False) -> Listed:
     if len(series) <= _SAMPLE or not can_use_polars():
         return list_values(series.to_list(), is_text=is_text)
-    enum = sys.modules["polars"].Enum
-    # The first rows usually hold every value, which saves a pass.
-    values = series.head(_HEAD).unique(maintain_order=True).drop_nulls()
-    coded = series.cast(enum(values), strict=False) if len(values) < _HEAD // 20 else None
-    if coded is None or coded.null_count() > series.null_count():
-        values = series.unique(maintain_order=True).drop_nulls()
-        coded = series.cast(enum(values))
-    return Listed(values.to_list(), _enum_codes(coded), is_text)
+    pl = sys.modules["polars"]
+    # Most cells have a value that the first rows have, and its hash finds it sooner than any exact search.
+    values = series.head(_HEAD).unique(maintain_order=True)
+    code_of_slot = np.zeros(1 << _SLOT_BITS, np.uint32)
+    code_of_slot[_slots(values)] = np.arange(len(values))
+    guesses = code_of_slot.take(_slots(series))
+    is_wrong = values.gather(guesses).ne_missing(series)
+    codes = guesses.view(np.int32)
+    if values.null_count():
+        codes = np.insert(np.arange(len(values) - 1, dtype=np.int32), values.is_null().arg_max(), MISSING)
+        values, codes = values.drop_nulls(), codes.take(guesses)
+    if is_wrong.any():
+        rest = series.filter(is_wrong)
+        values = pl.concat([values, rest]).unique(maintain_order=True).drop_nulls()
+        codes[is_wrong.to_numpy()] = _enum_codes(rest.cast(pl.Enum(values)))
+    return Listed(values.to_list(), codes, is_text)
+
+
+def _slots(texts: Any) -> np.ndarray:
+    return (texts.hash().to_numpy() >> (64 - _SLOT_BITS)).view(np.int64)
 
 
 def _from_objects(objects: Any) -> Cells:

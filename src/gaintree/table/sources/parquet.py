@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from gaintree.runtime.threads import map_ahead
 from gaintree.table.sources.header import Request
 from gaintree.table.sources.polars_threads import require_polars
 from gaintree.table.sources.sheet import Origin, Sheet, Source, check_names, damaged
@@ -38,7 +39,8 @@ def parquet_sheets(file: str | bytes, source: Source, request: Request) -> Itera
     check_names(names, source)
     n_rows = collected(scan.select(pl.len()).collect).item()
     step = max(1, STREAMED_CELLS // max(1, len(names)) if request.is_streamed else n_rows)
-    for start in range(0, max(1, n_rows), step):
+
+    def sheet_from(start: int) -> Sheet:
         stretch, numbers = scan.slice(start, step), range(start + 1, min(start + step, n_rows) + 1)
         # A table that is streamed is copied, so all of its columns are in use.
         is_singly = len(names) <= _COLUMNS_READ_SINGLY and not request.is_streamed
@@ -47,4 +49,6 @@ def parquet_sheets(file: str | bytes, source: Source, request: Request) -> Itera
             if is_singly
             else read(stretch, len(numbers)).to_series
         )
-        yield Sheet(names, len(numbers), fetch, Origin(source, numbers))
+        return Sheet(names, len(numbers), fetch, Origin(source, numbers))
+
+    yield from map_ahead(sheet_from, range(0, max(1, n_rows), step))

@@ -10,13 +10,13 @@ import polars as pl
 from gaintree.table.cells import Bulk, Listed
 from gaintree.table.numerals import EXACT_WHOLE
 from gaintree.table.schema import MISSING, Mark
-from gaintree.table.sources.delimiters import count_byte, loose_rows
+from gaintree.table.sources.census import Census, take_census
+from gaintree.table.sources.delimiters import loose_rows
 from gaintree.table.sources.header import Layout, is_footer
 from gaintree.table.sources.text_columns import SAMPLE, plain_mark, starts_as_code
 from gaintree.table.words import as_text, is_gap
 
 _CELLS_SAMPLED, _MOST_ROWS_SAMPLED, _FEWEST_ROWS_SAMPLED = 20_000, 300, 8
-_BYTES_IN_CACHE = 1 << 17
 
 
 class _Guess(NamedTuple):
@@ -36,16 +36,17 @@ def cut_block(
     """
     if is_last and block.endswith((b"\n\n", b"\n\r\n")):
         block = block.rstrip(b"\r\n")
-    if (b'"' in block and delimiter.encode() + b' "' in block) or _has_lone_returns(block):
+    census = take_census(block, delimiter)
+    if census.n_spaced_quotes or census.n_lone_returns:
         return None
     width, columns = len(layout.header), None
     if guesses := _guess(block, delimiter, width, may_parse):
         frame = _read(block, delimiter, width, guesses)
-        columns = None if frame is None else _with_numbers(frame, guesses, block, delimiter)
+        columns = None if frame is None else _with_numbers(frame, guesses, census.n_codes)
     if columns is None:
         frame = _read(block, delimiter, width, {})
         columns = None if frame is None else frame.get_columns()
-    if frame is None or columns is None or not _is_regular(frame, block, delimiter, layout, is_last):
+    if frame is None or columns is None or not _is_regular(frame, census, delimiter, layout, is_last):
         return None
     return frame.height, [columns[position] for position in layout.positions]
 
@@ -92,18 +93,18 @@ def _read(block: bytes, delimiter: str, width: int, guesses: dict[int, _Guess]) 
     return None
 
 
-def _with_numbers(
-    frame: pl.DataFrame, guesses: dict[int, _Guess], block: bytes, delimiter: str
-) -> list[Any] | None:
+def _with_numbers(frame: pl.DataFrame, guesses: dict[int, _Guess], n_codes: int) -> list[Any] | None:
     """None if parsing lost something: the zero of a code, the digits of a huge number, or the word nan."""
     columns: list[Any] = frame.get_columns()
-    if n_codes := _count_codes(block, delimiter):
+    if n_codes:
         texts = (column for column in columns if column.dtype == pl.String)
         if n_codes > sum(starts_as_code(column).sum() for column in texts):
             return None
-    for position, (mark, marker, sample) in guesses.items():
+    # One large array is far quicker to get from the system than one for each column.
+    arrays = np.empty((len(guesses), frame.height))
+    for array, (position, (mark, marker, sample)) in zip(arrays, guesses.items(), strict=True):
         series = columns[position]
-        array = series.to_numpy().astype(np.float64, copy=False)
+        array[:] = series.to_numpy()
         gaps = np.isnan(array)
         is_exact = np.fmin.reduce(array) > -EXACT_WHOLE and np.fmax.reduce(array) < EXACT_WHOLE
         if not is_exact or np.count_nonzero(gaps) > series.null_count():
@@ -115,31 +116,15 @@ def _with_numbers(
     return columns
 
 
-def _count_codes(block: bytes, delimiter: str) -> int:
-    """At least the number of cells that start with a zero and another digit."""
-    text = np.frombuffer(block, np.uint8)
-    openers = [ord(delimiter), ord("\n"), *[ord('"')] * (b'"' in block)]
-    count = int(b"00" <= block[:2] <= b"09")
-    for start in range(0, len(text), _BYTES_IN_CACHE):
-        part = text[start : start + _BYTES_IN_CACHE + 2]
-        found = part[:-2] == openers[0]
-        for opener in openers[1:]:
-            found |= part[:-2] == opener
-        found &= part[1:-1] == ord("0")
-        found &= part[2:] - ord("0") < 10
-        count += int(np.count_nonzero(found))
-    return count
-
-
-def _is_regular(frame: pl.DataFrame, block: bytes, delimiter: str, layout: Layout, is_last: bool) -> bool:
+def _is_regular(frame: pl.DataFrame, census: Census, delimiter: str, layout: Layout, is_last: bool) -> bool:
     width, last, texts = frame.width, frame.to_series(layout.positions[-1]), pl.col(pl.String)
-    has_quotes = b'"' in block
     # Polars pads a short row without a word, which leaves a gap at its end, so count the delimiters.
-    if last.null_count() or has_quotes:
-        n_lines = count_byte(block, b"\n") + (not block.endswith(b"\n"))
-        n_quoted = count_byte(block, delimiter.encode()) - frame.height * (width - 1)
+    n_quoted = census.n_delimiters - frame.height * (width - 1)
+    if last.null_count() or census.has_quotes:
         in_cells = pl.sum_horizontal(texts.str.count_matches(delimiter, literal=True).sum())
-        if n_lines != frame.height or n_quoted != (frame.select(in_cells).item() if has_quotes else 0):
+        if census.n_lines != frame.height or n_quoted != (
+            census.has_quotes and frame.select(in_cells).item()
+        ):
             return False
     # Text that is all spaces sorts before the first visible character.
     if (ends_blank := (last < "!").fill_null(True)).any():
@@ -162,10 +147,3 @@ def _may_repeat_header(frame: pl.DataFrame, layout: Layout) -> bool:
     starts = frame.to_series(first).filter(frame.to_series(last).str.ends_with(layout.header[last]))
     word = layout.header[first].partition(" ")[0]
     return bool(starts.cast(pl.String).fill_null("").str.contains(word, literal=True).any())
-
-
-def _has_lone_returns(block: bytes) -> bool:
-    if b"\r" not in block:
-        return False
-    text = np.frombuffer(block, np.uint8)
-    return bool(((text[:-1] == ord("\r")) & (text[1:] != ord("\n"))).any())

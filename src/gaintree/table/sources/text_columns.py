@@ -29,6 +29,7 @@ _DAYS: dict[str, DateOrder | None] = {"%Y-%m-%d": None, "%Y/%m/%d": None}
 _DAYS |= {"%d/%m/%Y": "dmy", "%d.%m.%Y": "dmy", "%d-%m-%Y": "dmy", "%m/%d/%Y": "mdy"}
 _CLOCKS = ("%H:%M:%S%.f", "%H:%M", "%H:%M:%S%.fZ", "%H:%M:%S%.f%:z", "%I:%M:%S %p", "%I:%M %p")
 _TIMES = [gap + clock for clock in _CLOCKS for gap in " T"]
+_FRACTION = re.compile(r":[0-9]{2}\.")
 _YEAR_1000 = -354_285 * DAY
 
 
@@ -168,6 +169,9 @@ def _spelled_numbers(texts: Any, mark: Mark | None, before: str, after: str) -> 
 def _moments(texts: Any, sample: list[str]) -> tuple[Any, Bulk] | None:
     """Dates with times. Dates alone are few enough to list."""
     first = next((cell for cell in sample if ":" in cell), "")
+    # Polars takes eight times as long over a form that allows for a fraction of a second.
+    has_fractions = any(map(_FRACTION.search, sample))
+    times = _TIMES if has_fractions else [time.replace("%.f", "") for time in _TIMES]
     for day, order in _DAYS.items():
         if not re.match(re.sub("%[dm]", r"\\d\\d?", day).replace("%Y", r"\d{4}"), first):
             continue
@@ -176,7 +180,7 @@ def _moments(texts: Any, sample: list[str]) -> tuple[Any, Bulk] | None:
         proofs = [cell for cell in sample if not needs_order(cell) or parse_date(cell, swapped) is None]
         proofs = [cell for cell in proofs if (parse_date(cell, order) or 0) % DAY][:SAMPLE]
         expected = [parse_date(cell, order) for cell in proofs]
-        for time in _TIMES if len(proofs) == SAMPLE else ():
+        for time in times if len(proofs) == SAMPLE else ():
             if _microseconds(sys.modules["polars"].Series(proofs), day + time).to_list() == expected:
                 moments = _microseconds(texts, day + time)
                 array = moments.to_numpy().astype(np.float64)

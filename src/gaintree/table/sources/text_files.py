@@ -10,6 +10,7 @@ from typing import Any
 
 from gaintree import progress
 from gaintree.errors import GaintreeError
+from gaintree.runtime.threads import map_ahead
 from gaintree.table.cells import Bulk
 from gaintree.table.notes import Note
 from gaintree.table.read_options import Options
@@ -25,6 +26,9 @@ from gaintree.text.catalogue import Message
 
 SMALL_BYTES = 1 << 18
 """Up to this size, importing Polars takes longer than doing without it."""
+
+_Cut = tuple[int, list[Any], Lines | None]
+"""A block's number of rows, its columns, and its lines if they are to be copied."""
 
 _FENCE = re.compile(rb"^(?:```|~~~)[a-z]*[ \r]*$", re.MULTILINE)
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[ ,;]*(?=[\r\n])', re.IGNORECASE)
@@ -87,14 +91,18 @@ def delimited_sheets(
         n_above, notes = n_above + n_lines, ()
     else:
         blocks = chain([Block(block[start:], is_last)], blocks)
-    for block, is_last, n_blank in blocks:
-        progress.report(Message("files.reading", source=source))
+
+    def cut(block: Block) -> tuple[Block, _Cut | None]:
+        text, is_last, n_blank = block
         if keeps_blank and len(layout.header) == 1:  # In a table of one column, each is a row to predict.
-            block = b"\n" * n_blank + block
-        else:
-            n_above += n_blank
-        block = quoting.applied(block) if quoting else block
-        if found := _cut_by_polars(block, delimiter, layout, is_last, request):
+            text, n_blank = b"\n" * n_blank + text, 0
+        text = quoting.applied(text) if quoting else text
+        return Block(text, is_last, n_blank), _cut_by_polars(text, delimiter, layout, is_last, request)
+
+    for (block, is_last, n_blank), found in map_ahead(cut, blocks):
+        progress.report(Message("files.reading", source=source))
+        n_above += n_blank
+        if found:
             n_lines, columns, lines = found
             numbered = replace(origin, row_numbers=range(n_above + 1, n_above + 1 + n_lines))
             sheet = Sheet(layout.names, n_lines, columns.__getitem__, numbered, is_text=True, lines=lines)
@@ -127,7 +135,7 @@ def _start_of_data(head: bytes, rows: list[list[str]], n_above: int, delimiter: 
 
 def _cut_by_polars(
     block: bytes, delimiter: str, layout: Layout, is_last: bool, request: Request
-) -> tuple[int, list[Any], Lines | None] | None:
+) -> _Cut | None:
     if len(block) <= SMALL_BYTES // 8 or not is_character(delimiter) or not delimiter.isascii():
         return None
     is_modest = len(block) <= 8 * SMALL_BYTES and count_byte(block, delimiter.encode()) < SMALL_BYTES // 4
