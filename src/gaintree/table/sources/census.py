@@ -38,7 +38,8 @@ def take_census(block: bytes, delimiter: str) -> Census:
             )
         census.n_codes += _count(opens_cell & (second == _ZERO) & (third - _ZERO < 10))
         if has_returns:
-            census.n_lone_returns += _count((part[:-1] == _RETURN) & (part[1:] != _LINE_FEED))
+            following = part[1 : _BYTES_IN_CACHE + 1]
+            census.n_lone_returns += _count((signs[: len(following)] == _RETURN) & (following != _LINE_FEED))
     return census
 
 
