@@ -37,7 +37,7 @@ def test_class_scores_are_scikit_learns(seed, target, simplify):
     expected = metrics.precision_recall_fscore_support(
         test.y, predicted, average=None, zero_division=np.nan, **weights
     )
-    found = np.array([(one.precision, one.recall, one.f1, one.rows) for one in result.classes], float)
+    found = np.array([(one.precision, one.recall, one.f1, one.weight) for one in result.classes], float)
     np.testing.assert_allclose(found.T, expected)
     aucs = [
         metrics.roc_auc_score(test.y == name, column, sample_weight=test.w)
@@ -201,6 +201,17 @@ def test_a_table_of_counts_is_scored_as_its_repeated_rows():
     assert found == expected
     many = gaintree.evaluate(counts | {"n": [count * 10**7 for count in n]}, counts="n", folds=2).results[0]
     assert many.accuracy == pytest.approx(result.accuracy)
+
+
+def test_a_class_has_its_count_of_rows_beside_their_weight():
+    data = {"x": list("aabbb"), "w": [1000, 500, 30, 20, 10], "y": list("ppqqq")}
+    found = gaintree.evaluate(data, test=data, weight="w", algorithm="id3")
+    assert [(one.rows, one.weight) for one in found.results[0].classes] == [(2, 1500), (3, pytest.approx(60))]
+    said = " ".join(str(found).split())
+    assert "Class Rows Weight" in said and "p 2 1,500" in said and "predicted, by weight" in said
+    counted = gaintree.evaluate(data, test=data, counts="w", algorithm="id3")
+    assert [one.rows for one in counted.results[0].classes] == [1500, 60]
+    assert "Weight" not in str(counted)
 
 
 def test_a_survey_weight_is_never_divided_between_training_and_testing():

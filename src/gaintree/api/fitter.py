@@ -99,6 +99,14 @@ def fit_with_briefing(
         with compiling_for(data, options):
             problem = prepare_fit(data, **options)
             table, model = problem.table, problem.learn(fold_trees if keeps_folds else None)
+        if problem.given is not None:
+            from gaintree.learning.given.changes import require_order
+
+            require_order(model, options.get("monotone") or ())
+        if model.settings.given == "top" and not simplify:
+            from gaintree.reports.fit.briefing_evidence import with_scores
+
+            model = with_scores(problem, model, fold_trees)
     rule_list = None
     if simplify:
         from gaintree.rules import simplifier

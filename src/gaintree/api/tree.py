@@ -108,7 +108,8 @@ class Tree:
     def scores(self) -> SearchRecord | None:
         """A compact tree's cross-validated scores: its own (`held_out`), `baseline`, `sizes` and `guide`.
 
-        None for other algorithms, for simplified rules, and for a tree that was given or cut back.
+        A tree grown on from `...` has the first two. None for other classic trees, for simplified rules, and
+        for a tree that was given whole or cut back.
         """
         return self.model.search if self.rule_list is None else None
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gaintree.model.arrays import Model
+from gaintree.model.monotony import broken_columns
 from gaintree.model.orders import is_cut_in_order
 from gaintree.text.catalogue import Joined, Message
 
@@ -14,9 +15,11 @@ def order_lines(model: Model) -> Iterator[Message]:
     for column in schema.columns:
         if is_cut_in_order(column, settings):
             yield Message("order.ordered", column=column.name, values=Joined(column.categories, _MOST_VALUES))
+    broken = broken_columns(model)
     ways = [
         Message("order.up" if sign > 0 else "order.down", column=schema.columns[at].name)
         for at, sign in settings.monotone
+        if at not in broken
     ]
     if ways and settings.event is None:
         yield Message("order.of mean", target=schema.target.name, ways=Joined(ways, joint="common.comma"))

@@ -17,12 +17,13 @@ from gaintree.model.routing import limit_of
 from gaintree.model.splits import Condition, Routing, SplitKind
 
 
-def conflicts(model: Model) -> Iterator[tuple[int, ...]]:
-    """Groups of nodes, of each of which at least one must go. A monotone tree has none."""
+def conflicts(model: Model, column: int | None = None) -> Iterator[tuple[int, ...]]:
+    """Groups of nodes, of each of which one must go, for one column or all. A monotone tree has none."""
     if not (directions := dict(model.settings.monotone)):
         return
     levels, inner = _levels(model), np.flatnonzero(model.nodes.n_children)
-    for node in inner[np.isin(model.splits.column[model.first_split[inner]], list(directions))].tolist():
+    columns = list(directions) if column is None else [column]
+    for node in inner[np.isin(model.splits.column[model.first_split[inner]], columns)].tolist():
         split = model.split(node)
         if split.kind == SplitKind.IS_MISSING:
             continue
@@ -43,6 +44,11 @@ def conflicts(model: Model) -> Iterator[tuple[int, ...]]:
                 yield from _leaves_in_conflict(model, signed, split.column, *sides)
             else:
                 yield from _nodes_in_conflict(signed[:, 0], *sides)
+
+
+def broken_columns(model: Model) -> list[int]:
+    """The monotone columns that the tree breaks. Only a given tree can, as its tests are never cut."""
+    return [at for at, _ in model.settings.monotone if model.settings.given and any(conflicts(model, at))]
 
 
 def cut_to_monotone(model: Model) -> Model:

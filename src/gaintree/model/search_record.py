@@ -46,8 +46,9 @@ class SearchRecord:
     """The number of leaves that was searched for. The tree has fewer if no more would lessen its loss."""
     held_out: Scores
     """Of the whole method: each fold is scored at the size that the other folds chose."""
-    guide: Scores
-    """Of the many trees that guided the search, which nobody could read."""
+    guide: Scores | None
+    """Of the many trees that guided the search, which nobody could read. A tree that was grown on from a
+    given top is scored as a whole, with no guide, and no size but the baseline's."""
     sizes: tuple[SizeScores, ...]
     """From one leaf to twice the budget. The best of these flatters, as the best of many tries does."""
     later: LaterScores | None = None

@@ -1,18 +1,20 @@
 """What a table's rows make of a given tree, where that differs from what was written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from gaintree.describe.conditions import conjunction_writer, word_value
+from gaintree.errors import GaintreeError
 from gaintree.learning.given.counting import counted
 from gaintree.model.arrays import Model, Reason
 from gaintree.model.build import arrivals
 from gaintree.model.merging import merge_conditions
+from gaintree.model.monotony import conflicts
 from gaintree.model.splits import SplitKind
 from gaintree.model.structure import Leaf, Structure
-from gaintree.settings import Settings
+from gaintree.settings import Settings, attribute_named
 from gaintree.table.table import Table
 from gaintree.text.catalogue import LANGUAGES, Joined, Message, Voice, Wording, say
 from gaintree.text.escapes import printable
@@ -34,6 +36,13 @@ def path_to(model: Model, node: int) -> Wording:
     return _Path(
         {lang: printable(write(conditions)) or say("tree.root", lang) for lang, write in writers.items()}
     )
+
+
+def require_order(model: Model, asked: Iterable[str]) -> None:
+    """For the columns that are `asked` to be monotone now. Any that a recount only inherits gets a note."""
+    for at in {attribute_named(model.schema, name, "monotone") for name in asked}:
+        for nodes in conflicts(model, at):
+            raise GaintreeError("order.given", rule=path_to(model, min(nodes)))
 
 
 def changes(structure: Structure, table: Table, settings: Settings, named: dict[str, list]) -> list[Message]:

@@ -4,8 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from gaintree.errors import GaintreeError
-from gaintree.learning.given.changes import path_to
 from gaintree.learning.given.growth import Top, positions_below
 from gaintree.learning.given.named_columns import with_columns_split
 from gaintree.learning.given.pruning import GivenPipeline
@@ -35,7 +33,7 @@ def learn_given(
         )
     structure = with_columns_split(structure, table, settings)
     if settings.given == "whole":
-        return _if_monotone(GivenPipeline(structure, table, settings, validation, folds).model())
+        return GivenPipeline(structure, table, settings, validation, folds).model()
     top = Top(structure, table, settings)
     subtrees = {
         leaf.node: learn(
@@ -43,18 +41,14 @@ def learn_given(
         )
         for leaf in top.open_leaves(validation, folds)
     }
-    return _if_monotone(renumber(top.within_budget(top.joined(subtrees))), top.model)
+    return _in_order(renumber(top.within_budget(top.joined(subtrees))), top.model)
 
 
-def _if_monotone(model: Model, given: Model | None = None) -> Model:
-    """What was grown may be cut to keep the answers in order. The given tests may not."""
-    monotone, tests = cut_to_monotone(model), model.nodes.n_children > 0
+def _in_order(model: Model, given: Model) -> Model:
+    """What was grown is cut to keep the answers monotone, unless that would take a given test too."""
+    monotone = cut_to_monotone(model)
     if monotone is model:
         return model
-    if given is not None:
-        tests &= np.isin(np.arange(model.n_nodes), positions_below(given, model)[given.nodes.n_children > 0])
-    lost = tests & ~np.isin(model.nodes.number, monotone.nodes.number[monotone.nodes.n_children > 0])
-    if lost.any():
-        child = model.children(int(lost.argmax()))[0]
-        raise GaintreeError("order.given", rule=path_to(model, child))
-    return renumber(monotone)
+    tests = model.nodes.number[positions_below(given, model)[given.nodes.n_children > 0]]
+    keeps_tests = np.isin(tests, monotone.nodes.number[monotone.nodes.n_children > 0]).all()
+    return renumber(monotone) if keeps_tests else model

@@ -43,7 +43,7 @@ class Result:
     """The tree or list from all the training rows."""
     accuracy: float | None = None
     standard_error: float | None = None
-    """Of the accuracy."""
+    """Of the accuracy, or of R²."""
     baseline: float | None = None
     """The accuracy of always giving the commonest class of the training rows."""
     auc: float | None = None
@@ -168,7 +168,7 @@ def _score_classes(whole: Model | RuleList, parts: Iterable[Part], judge: Judge)
     for fitted, table in parts:
         assert table.target is not None
         actual, forecast = table.target, _forecast(fitted, table, n_jobs)
-        tally.add(actual, forecast, row_weights(table) * (table.weight_unit or 1.0))
+        tally.add(actual, forecast, table)
         accuracy.add(actual == forecast.predicted, table)
         baseline.add(actual == trained_on.argmax(), table)
         chances.add(forecast.chance_of(actual), forecast.squares(), table)
@@ -227,10 +227,12 @@ def _score_numbers(parts: Iterable[Part], mean: float, n_jobs: int | None) -> di
         baseline.add((table.target - mean) ** 2, table)
         promises.append(Promises(predicted, table.target, row_weights(table)))
     _, actual, weights = map(np.concatenate, zip(*promises, strict=True))
+    r2 = r_squared(squared.value, actual, weights)
     return {
         "rmse": math.sqrt(squared.value),
         "mae": absolute.value,
-        "r2": r_squared(squared.value, actual, weights),
+        "r2": r2,
+        "standard_error": None if r2 is None else (1 - r2) * squared.standard_error / (squared.value or 1.0),
         "promises": promises,
         "baseline_rmse": math.sqrt(baseline.value),
     }

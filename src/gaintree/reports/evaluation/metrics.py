@@ -23,6 +23,8 @@ class ClassScore:
     recall: float | None
     f1: float | None
     auc: float | None
+    weight: float
+    """Of its rows, in the user's units. The scores and the confusion matrix go by this."""
 
 
 class Mean:
@@ -110,10 +112,12 @@ class ClassTally:
     def __init__(self, classes: tuple[Value, ...]) -> None:
         self.classes = classes
         self._confusions: list[Cells] = []
-        self._pairs = np.zeros((2, len(classes)))
+        self._pairs, self._rows = np.zeros((2, len(classes))), np.zeros(len(classes) + 1)
 
-    def add(self, actual: np.ndarray, forecast: Forecast, weights: np.ndarray) -> None:
+    def add(self, actual: np.ndarray, forecast: Forecast, table: Table) -> None:
         actual = np.where(actual < 0, len(self.classes), actual)
+        weights = row_weights(table) * (table.weight_unit or 1.0)
+        self._rows += np.bincount(actual, table.counts, len(self._rows))
         self._confusions.append(Cells.summed(actual, forecast.predicted, weights))
         # Only rows scored by one tree are ranked against each other. Pooled folds would punish a tree
         # for the small shifts in class shares that holding rows out brings.
@@ -130,7 +134,8 @@ class ClassTally:
         return tuple(
             ClassScore(
                 name,
-                rows=float(actual[code]),
+                rows=float(self._rows[code]),
+                weight=float(actual[code]),
                 precision=_ratio(right[code], predicted[code]),
                 recall=_ratio(right[code], actual[code]),
                 f1=_ratio(2 * right[code], actual[code] + predicted[code]),

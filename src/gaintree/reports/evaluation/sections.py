@@ -1,5 +1,6 @@
 """An evaluation as a document."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -12,7 +13,7 @@ from gaintree.reports.evaluation.curves import Curves
 from gaintree.reports.evaluation.drift import Drift
 from gaintree.reports.evaluation.held_out import Result
 from gaintree.reports.evaluation.segment_sections import NONE, DriftWriter, SegmentWriter, text_table
-from gaintree.reports.fit.advice import Advice, single_leaf_notes
+from gaintree.reports.fit.advice import Advice, tree_notes
 from gaintree.rules.rule_list import RuleList
 from gaintree.settings import Settings
 from gaintree.text.catalogue import Message, Wording, say
@@ -76,7 +77,7 @@ def report(
         blocks.append(Paragraph((writer.say("why later", name=method.later_by),)))
     blocks += [Paragraph((note.text(lang),)) for note in notes if isinstance(note, Advice)]
     for result in results:
-        for remark in single_leaf_notes(result.fitted) if isinstance(result.fitted, Model) else ():
+        for remark in tree_notes(result.fitted) if isinstance(result.fitted, Model) else ():
             blocks.append(Paragraph((writer.say("remark", name=writer.name(result), remark=remark),)))
     if draw:
         blocks.append(Figure(draw, writer.say("curve"), is_captioned=True))
@@ -164,21 +165,28 @@ class _Writer:
         shown = result.classes
         if len(shown) > _MOST_CLASSES:
             shown = tuple(sorted(shown, key=lambda one: -one.rows)[:_MOST_CLASSES])
+        is_weighted = not all(math.isclose(one.rows, one.weight) for one in result.classes)
+        sizes, scores = ["rows", *["weight"] * is_weighted], ["precision", "recall", "f1", "auc"]
         body = [
-            [str(one.name), word_weight(one.rows), *map(_score, (one.precision, one.recall, one.f1, one.auc))]
+            [
+                str(one.name),
+                *(word_weight(getattr(one, name)) for name in sizes),
+                *(_score(getattr(one, name)) for name in scores),
+            ]
             for one in shown
         ]
-        yield text_table(self.header("class", "rows", "precision", "recall", "f1", "auc"), body, "lrrrrr")
+        yield text_table(self.header("class", *sizes, *scores), body, "l" + "r" * len(sizes + scores))
         if len(shown) < len(result.classes):
             yield Paragraph((self.say("more classes", shown=len(shown), n=len(result.classes)),))
-        yield from self.confusion(result)
+        yield from self.confusion(result, is_weighted)
 
-    def confusion(self, result: Result) -> Iterator[Block]:
+    def confusion(self, result: Result, is_weighted: bool) -> Iterator[Block]:
         names = [*(str(one.name) for one in result.classes), self.say("unseen")]
         if len(result.classes) <= _WIDEST_MATRIX:
             rows = np.asarray(result.confusion).tolist()
             body = [[name, *map(word_weight, row)] for name, row in zip(names, rows, strict=False)]
-            yield text_table([self.say("matrix"), *names[:-1]], body, "l" + "r" * len(result.classes))
+            corner = self.say("matrix by weight" if is_weighted else "matrix")
+            yield text_table([corner, *names[:-1]], body, "l" + "r" * len(result.classes))
             return
         assert result.confusion_cells is not None
         actual, predicted, weights = result.confusion_cells
@@ -187,7 +195,9 @@ class _Writer:
         if len(worst):
             body = [[names[actual[at]], names[predicted[at]], word_weight(weights[at])] for at in worst]
             yield Paragraph((self.say("more mistakes"),))
-            yield text_table(self.header("actual", "predicted", "rows"), body, "llr")
+            yield text_table(
+                self.header("actual", "predicted", "weight" if is_weighted else "rows"), body, "llr"
+            )
 
 
 def _algorithm(name: str, lang: str) -> str:

@@ -57,9 +57,6 @@ class Trial:
         validation = self._validation(settings)
         models = learn_folds(table, settings, self.folds, validation=validation, n_jobs=n_jobs)
         if self.problem.given is not None:
-            if settings.given == "whole":
-                # The order was checked on all the rows. A fold may upset it by chance, and is only scored.
-                settings = replace(settings, monotone=())
             recount = partial(learn_given, self.problem.given, validation=validation, n_jobs=n_jobs)
             models = ((fold, recount(table.part(fold.training), settings)) for fold in self.folds)
         for fold, model in models:

@@ -6,20 +6,23 @@ from collections.abc import Iterable
 import numpy as np
 
 from gaintree.describe.tree_text import leaf_reason
+from gaintree.learning.given.changes import path_to
 from gaintree.model.arrays import Model, Reason
+from gaintree.model.event import shares_of
+from gaintree.model.monotony import broken_columns, conflicts
 from gaintree.model.profiles import ColumnProfile
 from gaintree.model.tallies import SplitScore, Tally
 from gaintree.settings import Settings
 from gaintree.table.schema import Schema
 from gaintree.table.table import Table
 from gaintree.text.catalogue import Joined, Message
-from gaintree.text.numbers import word_mean, word_share
+from gaintree.text.numbers import word_mean, word_rate, word_share
 
 _TELLING_SHARE = 0.05
 """Gaps are worth a word if they explain this much of the target's entropy or variance."""
 _FALSE_ALARMS = 0.01
 """How often a table whose gaps fall at random may draw that word."""
-_MOST_COLUMNS_NAMED = 3
+_MOST_COLUMNS_NAMED, _MOST_BRANCHES_NAMED = 3, 2
 _LOPSIDED_SHARE = 0.75
 _CLEAR_LEAD = 3
 """In standard errors."""
@@ -27,6 +30,27 @@ _CLEAR_LEAD = 3
 
 class Advice(Message):
     """A remark on the result, which a report sets apart from what was assumed of the table."""
+
+
+def tree_notes(model: Model) -> list[Advice]:
+    """Those that the model alone shows, so that a saved one has them too."""
+    return [*single_leaf_notes(model), *(_disorder_note(model, at) for at in broken_columns(model))]
+
+
+def _disorder_note(model: Model, column: int) -> Advice:
+    event = model.settings.event
+    levels, word = (model.nodes.value, word_mean) if event is None else (shares_of(model, event), word_rate)
+    found = list(conflicts(model, column))
+    items: list[Message | None] = [None] * len(found)
+    for at, nodes in enumerate(found[:_MOST_BRANCHES_NAMED]):
+        named = (
+            Message("order.node", number=model.nodes.number.item(n), level=word(levels[n])) for n in nodes
+        )
+        items[at] = Message(
+            "order.branch", nodes=Joined(named, joint="order.against"), rule=path_to(model, max(nodes))
+        )
+    branches = Joined(items, _MOST_BRANCHES_NAMED, "given.between")
+    return Advice("order.broken", column=model.schema.columns[column].name, branches=branches)
 
 
 def single_leaf_notes(model: Model) -> list[Advice]:
@@ -62,7 +86,7 @@ def _cause_of_compact_leaf(model: Model) -> str:
         return "max_leaves"
     if 2 * settings.least_leaf(weight) > weight:
         return "large leaves"
-    if record is None:
+    if record is None or record.guide is None:
         return "too little"
     lead = record.guide.score - record.baseline.score
     return "no small tree" if lead > _CLEAR_LEAD * record.guide.standard_error else "no signal"

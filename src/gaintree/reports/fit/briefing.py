@@ -10,6 +10,7 @@ from gaintree.describe.conditions import word_value
 from gaintree.describe.visible_nodes import leaves_below
 from gaintree.document.blocks import Block, Bullets, Document, Figure, Paragraph, Section, Table
 from gaintree.model.arrays import Model
+from gaintree.model.monotony import broken_columns
 from gaintree.model.search_record import Scores
 from gaintree.model.splits import SplitKind
 from gaintree.reports.evaluation.intervals import Z_95
@@ -216,11 +217,11 @@ class _Writer:
             yield self.message("method", method=method, n=len(columns))
         if settings.costs:
             yield self.message("costs")
-        if settings.monotone:
-            yield self.message(
-                "monotone",
-                names=Joined((shown(columns[at].name) for at, _ in settings.monotone), _MOST_NAMES),
-            )
+        broken = broken_columns(self.model)
+        kept = [at for at, _ in settings.monotone if at not in broken]
+        for key, named in (("monotone", kept), ("not monotone", broken)):
+            if named:
+                yield self.message(key, names=Joined((shown(columns[at].name) for at in named), _MOST_NAMES))
         yield from plain_notes(notes, self.model.schema.target.name, self.lang)
 
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gaintree.errors import GaintreeError
+from gaintree.learning.default_algorithm import FEWEST_ROWS
 from gaintree.learning.folds import Folds
 from gaintree.learning.problem import Problem
 from gaintree.model.arrays import Model
-from gaintree.model.search_record import LaterScores, Scores
+from gaintree.model.search_record import LaterScores, Scores, SearchRecord, SizeScores
 from gaintree.reports.evaluation.held_out import Judge, Result, event_code_of
 from gaintree.reports.evaluation.trials import Part, Trial, tested_date
 from gaintree.reports.fit.stability import Recurrence, recurrences
@@ -26,6 +27,20 @@ class Evidence(NamedTuple):
     recurrences: list[Recurrence]
 
 
+def with_scores(problem: Problem, model: Model, fold_trees: list[tuple[Model, Table]]) -> Model:
+    """A tree that was grown on from a given top, with the held-out scores of the whole.
+
+    Each branch chose its size on its own rows, so the folds are learnt afresh, and added to `fold_trees`.
+    """
+    n_rows = problem.table.n_counted
+    if n_rows < FEWEST_ROWS or model.settings.textbook:
+        return model
+    found = evidence_for(problem, model, fold_trees, "en")
+    sizes, size = (SizeScores(1, found.baseline),), model.n_leaves
+    record = SearchRecord(n_rows, found.n_folds, size, size, found.held_out, None, sizes, found.later)
+    return replace(model, search=record)
+
+
 def evidence_for(
     problem: Problem, model: Model, fold_trees: list[tuple[Model, Table]], lang: str
 ) -> Evidence:
@@ -42,6 +57,7 @@ def evidence_for(
         parts = list(trial.parts(problem.settings, model))
         if not parts:
             raise GaintreeError("briefing.one row")
+        fold_trees += [(fitted, rows) for fitted, rows in parts if isinstance(fitted, Model)]
     result = judge.score(settings.algorithm, model, parts)
     found = recurrences(model, [part.fitted for part in parts if isinstance(part.fitted, Model)])
     if record is not None:
@@ -56,6 +72,7 @@ def evidence_for(
 def _scores(result: Result) -> tuple[Scores, Scores]:
     """The tree's and the baseline's, as a search records them."""
     if result.accuracy is None:
-        return Scores(result.r2 or 0.0, 0.0, rmse=result.rmse), Scores(0.0, 0.0, rmse=result.baseline_rmse)
+        own = Scores(result.r2 or 0.0, result.standard_error or 0.0, rmse=result.rmse)
+        return own, Scores(0.0, 0.0, rmse=result.baseline_rmse)
     own = Scores(result.accuracy, result.standard_error or 0.0, auc=result.auc, cost=result.cost)
     return own, Scores(result.baseline or 0.0, 0.0, cost=result.baseline_cost)

@@ -21,12 +21,11 @@ def scores_section(model: Model, lang: str, is_brief: bool) -> Section:
     if round(model.nodes.weight[0]) > record.n_rows:
         rows = Message("scores.sample", rows=rows)
     method = Message("scores.method", folds=record.n_folds, rows=rows)
-    parts: tuple[Block, ...] = (
-        *(Paragraph(each.line(lang)) for each in verdicts(model)),
-        _table(model, record, lang, is_brief),
-        Paragraph(_sentences(method, Message("scores.guide is")).line(lang)),
-    )
-    return Section((say("scores.title", lang),), parts)
+    parts: list[Block] = [Paragraph(each.line(lang)) for each in verdicts(model)]
+    if record.guide is not None:
+        parts.append(_table(model, record, record.guide, lang, is_brief))
+    caveat = Message("given.in folds" if record.guide is None else "scores.guide is")
+    return Section((say("scores.title", lang),), (*parts, Paragraph(_sentences(method, caveat).line(lang))))
 
 
 def verdicts(model: Model) -> list[Joined]:
@@ -65,6 +64,8 @@ def _verdict(model: Model, record: SearchRecord) -> Iterator[Message]:
         yield Message("scores.of ranks", auc=_decimal(own.auc), low=_decimal(ends[0]), high=_decimal(ends[1]))
         if own.cost is None and low <= baseline.score and ends[0] > 0.5:
             yield Message("scores.ranks only")
+    elif own.auc is not None:
+        yield Message("scores.of ranks alone", auc=_decimal(own.auc))
 
 
 def _interval_of_share(scores: Scores, n_rows: int) -> tuple[float, float]:
@@ -74,7 +75,7 @@ def _interval_of_share(scores: Scores, n_rows: int) -> tuple[float, float]:
     return wilson(share, min(share * (1 - share) / variance if is_mixed else n_rows, n_rows), Z_95)
 
 
-def _table(model: Model, record: SearchRecord, lang: str, is_brief: bool) -> Table:
+def _table(model: Model, record: SearchRecord, guide: Scores, lang: str, is_brief: bool) -> Table:
     measures = _measures(model, record.held_out)
 
     def row(name: Message, scores: Scores, best: bool = False) -> TableRow:
@@ -88,7 +89,7 @@ def _table(model: Model, record: SearchRecord, lang: str, is_brief: bool) -> Tab
         name = Message(f"scores.{kind}", leaves=counted(size.n_leaves, "leaf"))
         rows[size.n_leaves] = row(name, size.scores)
     header = tuple((say(f"scores.{name}", lang),) for name in ("model", *measures))
-    body = *(rows[size] for size in sorted(rows)), row(Message("scores.guide"), record.guide)
+    body = *(rows[size] for size in sorted(rows)), row(Message("scores.guide"), guide)
     return Table(header, body, "l" + "r" * len(measures))
 
 

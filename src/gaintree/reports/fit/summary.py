@@ -11,7 +11,7 @@ from gaintree.document.blocks import Block, Bullets, Document, Paragraph, Sectio
 from gaintree.learning.prune.chi_square import significance_of
 from gaintree.learning.prune.leaf_penalty import penalty_of
 from gaintree.model.arrays import Model
-from gaintree.reports.fit.advice import Advice, single_leaf_notes
+from gaintree.reports.fit.advice import Advice, tree_notes
 from gaintree.reports.fit.scores import scores_section, verdicts
 from gaintree.rules.rule import Rule, RuleSet
 from gaintree.table.notes import Note
@@ -63,7 +63,7 @@ def glance(
     parts: list[Block] = []
     if rule_list is None:
         parts += [TreeFigure(model, title_of(model).text(lang), max_lines=max_lines)]
-        parts += [Paragraph(each.line(lang)) for each in (*verdicts(model), *single_leaf_notes(model))]
+        parts += [Paragraph(each.line(lang)) for each in (*verdicts(model), *tree_notes(model))]
     else:
         parts += [_rules(rule_list, lang, max_lines)]
     telling = [note for note in notes if not isinstance(note, Note) or note.kind not in _ROUTINE]
@@ -98,7 +98,7 @@ def method_lines(model: Model, lang: str, with_pruning: bool) -> Iterator[str]:
     if settings.textbook:
         yield _say("textbook on", lang)
     if settings.algorithm == "compact":
-        if with_pruning and model.search is not None:
+        if with_pruning and model.search is not None and not settings.given:
             key = "whole budget" if settings.prune == "none" else "within budget"
             yield _say(key, lang, leaves=word_count(model.search.budget, "leaf", lang))
     elif with_pruning and settings.prune in ("penalty", "chi2"):
@@ -114,7 +114,7 @@ def method_lines(model: Model, lang: str, with_pruning: bool) -> Iterator[str]:
 
 def _tree(model: Model, lang: str, max_lines: int | None, shares: dict[int, float]) -> Section:
     title = _say("size", lang, leaves=word_count(model.n_leaves, "leaf", lang), depth=model.depth)
-    remarks = [note.text(lang) for note in single_leaf_notes(model)]
+    remarks = [note.text(lang) for note in tree_notes(model)]
     if max_lines is not None and 1 + model.n_branches.sum() > max_lines:
         remarks.append(_say("folded", lang))
     figure = TreeFigure(model, title, tuple(shares), max_lines=max_lines, shares=tuple(shares.items()))

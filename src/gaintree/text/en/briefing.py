@@ -91,6 +91,7 @@ WORDS = {
     "classic": "{name}, a standard method that picks one question at a time",
     "costs": "Some mistakes were said to cost more than others, and each answer is the cheapest.",
     "monotone": "The tree was held to one direction in {names}.",
+    "not monotone": "The tree was meant to go one way in {names}, but on these rows it does not.",
     "note identifier": "Left out, as it only names the rows: {items}.",
     "note varied": "Left out, as nearly every row has a value of its own: {items}.",
     "note blank": "Empty cells in {items} mean that the value is missing. Those rows were kept.",

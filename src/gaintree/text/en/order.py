@@ -6,6 +6,11 @@ WORDS = {
     "up": "never falls as {column} rises",
     "down": "never rises as {column} rises",
     "ordered": "In order: {column}, as {values} (`--ordered`).",
+    "broken": "Out of order: on these rows the tree is not monotone in {column}, at {branches}. Its tests "
+    "are kept as given. To restore the order, change or remove those tests in its outline.",
+    "branch": "{nodes}, where {rule}",
+    "node": "node {number} ({level})",
+    "against": " against ",
     # Mistakes
     "not typed": "{option} takes a column, = and {example}, not {text}.",
     "not a list": "`--ordered` needs the different values of {column} from lowest to highest, not {value}.",
@@ -20,6 +25,6 @@ WORDS = {
     "no working": "The books' working has no step for `--monotone`. Use fit, or leave it out.",
     "given": (
         "On these rows the given tree is not monotone where {rule}. Change or remove the tests there, or "
-        "leave out `--monotone` and the outline's line `@monotone`."
+        "leave out `--monotone`."
     ),
 }

@@ -5,6 +5,7 @@ WORDS = {
     "of classes": "It gets *{score}* right (95% interval {low} to {high}), against {baseline} for always "
     'answering "{label}".',
     "of ranks": "Its AUC is *{auc}* ({low} to {high}), where 0.5 is chance and 1 a perfect ranking.",
+    "of ranks alone": "Its AUC is *{auc}*, where 0.5 is chance and 1 a perfect ranking.",
     "ranks only": "So use it to rank rows by their leaves' rates, or give `--costs`: its answers alone gain "
     "little.",
     "of costs": 'Its answers cost *{cost}* a row, against {baseline} for always answering "{label}".',

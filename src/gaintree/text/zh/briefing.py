@@ -73,6 +73,7 @@ WORDS = {
     "classic": "每次选择一个问题的标准算法 {name}",
     "costs": "不同错误的代价已事先给定，每个答案都是代价最小的。",
     "monotone": "已限定结果随 {names} 只朝一个方向变化。",
+    "not monotone": "结果本应随 {names} 只朝一个方向变化，但在这批样本上并非如此。",
     "note identifier": "{items} 只是样本的编号，未使用。",
     "note varied": "{items} 几乎每个样本都不同，未使用。",
     "note blank": "{items} 中的空白表示缺失，这些样本仍然保留。",

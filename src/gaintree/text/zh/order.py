@@ -6,6 +6,11 @@ WORDS = {
     "up": "随 {column} 增大而不下降",
     "down": "随 {column} 增大而不上升",
     "ordered": "有序属性：{column}，顺序为 {values}（`--ordered`）。",
+    "broken": "顺序已被打破：在本数据集上，这棵树对 {column} 不单调，见{branches}。给定的划分均已保留。"
+    "要恢复单调性，请在大纲中修改或删去这些划分。",
+    "branch": "{nodes}，位于 {rule} 处",
+    "node": "结点 {number}（{level}）",
+    "against": "与",
     # Mistakes
     "not typed": "{option} 之后应是属性名、= 和 {example}，而不是 {text}。",
     "not a list": "`--ordered` 需要从低到高列出 {column} 的各个不同取值，而不是 {value}。",
@@ -18,6 +23,5 @@ WORDS = {
     "not with": "使用 {option} 时无法保证 `--monotone`。请去掉其中之一。",
     "on a cluster": "`--ordered` 不能与 `--cluster` 同时使用。请把该列保存为有序的类别。",
     "no working": "教材的解题步骤中没有 `--monotone`。请改用 fit，或去掉该选项。",
-    "given": "在本数据集上，给定的树在 {rule} 处不单调。请修改或删去该处的划分，"
-    "或去掉 `--monotone` 和大纲中的 `@monotone` 一行。",
+    "given": "在本数据集上，给定的树在 {rule} 处不单调。请修改或删去该处的划分，或去掉 `--monotone`。",
 }

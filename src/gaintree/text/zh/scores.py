@@ -4,6 +4,7 @@ WORDS = {
     "title": "在未见样本上的效果",
     "of classes": "精度为 *{score}*（95% 置信区间 {low} 至 {high}），而总是预测“{label}”为 {baseline}。",
     "of ranks": "AUC 为 *{auc}*（{low} 至 {high}），0.5 相当于随机猜测，1 表示排序完全正确。",
+    "of ranks alone": "AUC 为 *{auc}*，0.5 相当于随机猜测，1 表示排序完全正确。",
     "ranks only": "可见只看预测类别收益不大：宜按叶结点的比率给样本排序，或给出 `--costs`。",
     "of costs": "平均代价为 *{cost}*，而总是预测“{label}”为 {baseline}。",
     "of numbers": "R² 为 *{r2}*（95% 置信区间 {low} 至 {high}），1 表示完全准确。均方根误差为 {rmse}，"
