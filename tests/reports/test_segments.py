@@ -99,9 +99,35 @@ def test_coin_tosses_have_no_lift():
     assert np.mean([each["low"] <= 0.5 <= each["high"] for run in runs for each in run]) >= 0.95
 
 
+@pytest.mark.parametrize("is_regression", [False, True])
+def test_intervals_cover_the_true_rates_of_an_unpruned_tree(is_regression):
+    """The truth is a formula, averaged over each leaf's share of many new rows."""
+
+    def rows(seed, n_rows):
+        random = np.random.default_rng(seed)
+        x = random.random((n_rows, 6)).round(3)
+        chance = 1 / (1 + np.exp(3.5 - 4 * x[:, 0] - 3 * x[:, 1] * x[:, 2]))
+        y = chance + random.normal(0, 0.3, n_rows) if is_regression else random.random(n_rows) < chance
+        return pd.DataFrame(x, columns=list("abcdef")).assign(y=y), chance
+
+    (new, chance), is_covered = rows(99, 100_000), []
+    event = {} if is_regression else {"event": True}
+    for seed in range(3):
+        table = rows(seed, 8000)[0]
+        found = gaintree.evaluate(table, algorithm="cart", prune="none", max_depth=6, folds=5, **event)
+        truth = pd.Series(chance).groupby(gaintree.Tree(found.fitted).apply(new)).mean()
+        for each in found.segments:
+            if each["low"] is not None:
+                is_covered.append(each["low"] <= truth[each["node"]] <= each["high"])
+                assert float(table.y.min()) <= each["low"] < each["high"] <= float(table.y.max())
+                assert each["rows"] < 300 or each["high"] - each["low"] < 0.25
+    assert len(is_covered) > 150
+    assert np.mean(is_covered) >= 0.95
+
+
 def test_cross_validation_finds_the_true_rates():
     segments = gaintree.evaluate(
-        loans(0, 4000), **QUICK, max_leaves=3, min_leaf=200, costs={"bad": {"good": 9}}, folds=5
+        loans(0, 4000), algorithm="cart", max_leaves=3, min_leaf=200, costs={"bad": {"good": 9}}, folds=5
     ).segments
     assert sum(each["rows"] for each in segments) == 4000
     for segment, truth in zip(segments, (0.5, 0.2, 0.05), strict=True):

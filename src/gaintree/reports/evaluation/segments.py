@@ -8,10 +8,12 @@ row's own outcome helps to place it, so on coin tosses every stretch has the ave
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gaintree.model.arrays import Model
 from gaintree.reports.evaluation.intervals import Z_95, interval
 from gaintree.reports.evaluation.leaves import AMOUNT, ROWS, WEIGHT, Landing
 
@@ -19,6 +21,8 @@ MOST_CLASSES = 200
 """With more, and no event, there are no segments: each class takes a pass over the rows."""
 _THINNEST = 1e-9
 """The stretch of a place that no training row reached, so that its held-out rows still count."""
+_Z_OF_A_WINNER = 3.5
+"""95% for the best of a hundred tries, as the test that made a leaf was."""
 
 
 class Measures(NamedTuple):
@@ -28,8 +32,6 @@ class Measures(NamedTuple):
     """The sums of `leaves.py`."""
     amounts: np.ndarray
     """The place's own weight times its held-out rate."""
-    mismatches: np.ndarray
-    """Its own weight times the gap between its training rate and that of the leaves matched with it."""
     overall: float
     """The rate of all held-out rows."""
 
@@ -97,31 +99,27 @@ class Segmentation:
     def measures(self, code: int | None) -> Measures:
         if self.own.target is None:
             nothing = np.zeros(len(self.rows))
-            return Measures(np.zeros((len(nothing), 6)), nothing, nothing, 0.0)
+            return Measures(np.zeros((len(nothing), 6)), nothing, 0.0)
         if code not in self._measures:
-            held_out, peers = self._matched(code) if self.folds else (self.own.sums(code, self.centre), None)
+            held_out = self._matched(code) if self.folds else self.own.sums(code, self.centre)
             overall = self.centre + float(held_out[:, AMOUNT].sum() / held_out[:, WEIGHT].sum())
             is_reached = held_out[:, WEIGHT] > 0
             rates = self.centre + held_out[:, AMOUNT] / np.where(is_reached, held_out[:, WEIGHT], 1.0)
-            gaps = 0.0 if peers is None else self.leaves.rates(code) - peers
             amounts = self.weights * np.where(is_reached, rates, overall)
-            self._measures[code] = Measures(held_out, amounts, self.weights * gaps, overall)
+            self._measures[code] = Measures(held_out, amounts, overall)
         return self._measures[code]
 
-    def _matched(self, code: int | None) -> tuple[np.ndarray, np.ndarray]:
-        """For each place, the held-out sums of its stretch, and the training rate of the leaves there."""
+    def _matched(self, code: int | None) -> np.ndarray:
+        """For each place, the held-out sums of its stretch."""
         order = self.leaves.ranking(code)
-        bounds, sums = _stretches(self.weights[order], 0.0), np.zeros((len(order), 8))
+        bounds, sums = _stretches(self.weights[order], 0.0), np.zeros((len(order), 6))
         for fold in self.folds:
-            ranked, weights = fold.leaves.ranking(code), fold.leaves.weights / fold.leaves.weights.sum()
-            lines = np.column_stack(
-                [fold.sums(code, self.centre), weights, weights * fold.leaves.rates(code)]
-            )
-            running = np.vstack([np.zeros(8), lines[ranked].cumsum(axis=0)])
+            ranked = fold.leaves.ranking(code)
+            running = np.vstack([np.zeros(6), fold.sums(code, self.centre)[ranked].cumsum(axis=0)])
             # A leaf that lies across a bound gives each side its part.
-            ends = _stretches(weights[ranked], _THINNEST)
+            ends = _stretches(fold.leaves.weights[ranked], _THINNEST)
             sums[order] += np.diff([np.interp(bounds, ends, column) for column in running.T]).T
-        return sums[:, :6], sums[:, 7] / np.where(sums[:, 6] > 0, sums[:, 6], 1.0)
+        return sums
 
     def _described(self, code: int | None, order: np.ndarray, tops: np.ndarray) -> Iterator[dict[str, Any]]:
         def joined(values: np.ndarray) -> np.ndarray:
@@ -131,7 +129,7 @@ class Segmentation:
 
         measures, leaves = self.measures(code), self.leaves
         rows, weights, trained = joined(self.rows), joined(self.weights), joined(leaves.weights)
-        held_out, amounts, mismatches = map(joined, measures[:3])
+        held_out, amounts = joined(measures.held_out), joined(measures.amounts)
         counted = joined(self.own.sums(code, self.centre)) if self.folds else held_out
         whole, training_rates = float(measures.amounts.sum()), leaves.rates(code)[order]
         captures = amounts.cumsum() / whole if self.has_shares and whole > 0 else None
@@ -140,7 +138,7 @@ class Segmentation:
             rate = low = high = None
             if weights[at] > 0 and held_out[at, ROWS] > 0 and held_out[at, WEIGHT] > 0:
                 rate = float(amounts[at] / weights[at])
-                low, high = self._bounds(rate, held_out[at], counted[at], float(mismatches[at] / weights[at]))
+                low, high = self._bounds(rate, held_out[at], counted[at])
             has_lift = rate is not None and captures is not None
             yield {
                 "node": int(leaves.numbers[place]),
@@ -157,20 +155,41 @@ class Segmentation:
             }
 
     def _bounds(
-        self, rate: float, sums: np.ndarray, counted: np.ndarray, mismatch: float
+        self, rate: float, sums: np.ndarray, counted: np.ndarray
     ) -> tuple[float | None, float | None]:
-        """The matched leaves are not quite this one. Chance in its rows and in theirs both count, which
-        doubles the variance, and the interval also reaches as far as they differed from it in training."""
-        found = interval(sums, is_rate=not self.schema.is_regression, z=Z_95 * (2**0.5 if self.folds else 1))
+        """The matched leaves are not quite this one, and its own count flatters it. Either may be the further
+        out, so the interval takes in both. Chance in its rows and in theirs doubles the matched variance."""
+        is_rate = not self.schema.is_regression
+        found = interval(sums, is_rate=is_rate, z=Z_95 * (2**0.5 if self.folds else 1))
         if found is None:
             return None, None
-        low = min(self.centre + found[0] + min(mismatch, 0.0), rate)
-        high = max(self.centre + found[1] + max(mismatch, 0.0), rate)
-        # Where nothing suggests that its own count flatters it, what that count allows is not ruled out.
-        own = interval(counted, is_rate=not self.schema.is_regression)
-        if own and low <= self.centre + counted[AMOUNT] / counted[WEIGHT] <= high:
-            low, high = min(low, self.centre + own[0]), max(high, self.centre + own[1])
-        return (low, high) if self.schema.is_regression else (max(low, 0.0), min(high, 1.0))
+        if not self.folds:
+            return min(self.centre + found[0], rate), max(self.centre + found[1], rate)
+        ends = [*found, *(interval(counted, is_rate=is_rate, z=self._own_z) or ())]
+        lowest, highest = self._range
+        return min(max(self.centre + min(ends), lowest), rate), max(
+            min(self.centre + max(ends), highest), rate
+        )
+
+    @cached_property
+    def _own_z(self) -> float:
+        """Where held-out rows chose the tree's size, a leaf that owed its place to luck is already gone."""
+        fitted = self.leaves.fitted
+        if not isinstance(fitted, Model) or fitted.settings.prune == "none":
+            return _Z_OF_A_WINNER
+        return (
+            Z_95
+            if fitted.settings.prune == "cv" or fitted.settings.algorithm == "compact"
+            else _Z_OF_A_WINNER
+        )
+
+    @cached_property
+    def _range(self) -> tuple[float, float]:
+        """Student's interval for two or three rows reaches far past any value that was seen."""
+        target = self.own.target
+        if target is None or not self.schema.is_regression:
+            return 0.0, 1.0
+        return float(target.min()), float(target.max())
 
 
 def _stretches(weights: np.ndarray, thinnest: float) -> np.ndarray:
