@@ -1,6 +1,10 @@
 """Every writer of numbers takes a half upward, as a person does."""
 
+from decimal import ROUND_HALF_UP, Decimal
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from gaintree.text.numbers import rounded, word_mean, word_share, word_weight
 
@@ -19,3 +23,10 @@ from gaintree.text.numbers import rounded, word_mean, word_share, word_weight
 )
 def test_a_half_goes_up(written, expected):
     assert written() == expected
+
+
+@given(st.integers(-(10**8), 10**8), st.integers(0, 8), st.integers(0, 4))
+def test_a_decimal_is_rounded_as_on_paper(whole, places, digits):
+    number = Decimal(whole).scaleb(-places)
+    expected = number.quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP)
+    assert rounded(float(number), digits) == f"{expected:zf}"

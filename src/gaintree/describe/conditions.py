@@ -6,6 +6,9 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from functools import cache, partial
 
+import msgspec
+import numpy as np
+
 from gaintree.model.splits import Condition, among
 from gaintree.table.dates import word_clock
 from gaintree.table.schema import CLOCK, Column, Schema
@@ -15,6 +18,7 @@ SIGNS = {"=": "=", "!=": "≠", "in": "∈", "not in": "∉", "<": "<", "<=": "�
 _TURNED = {">": "<", ">=": "<="}
 _EPOCH = datetime(1970, 1, 1)
 _BLURS_A_SET = re.compile(r"""[,，;；、{}｛｝]|^[\s"'“‘「…]|\s$|^$""")
+_POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(-4, 19)])
 _WORDS_IN_OR_UNSEEN = 2
 """A set is worded by its complement "or unseen" only if that saves more members than this."""
 
@@ -113,6 +117,28 @@ def plain_bound(column: Column, operator: str, threshold: float) -> tuple[str, f
     if strict and (short := float(f"{threshold:.15g}")) == math.nextafter(threshold, -math.inf):
         return {"<": "<=", ">=": ">"}[operator], short
     return operator, threshold
+
+
+def word_bounds(
+    schema: Schema, columns: np.ndarray, is_strict: np.ndarray, thresholds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """`plain_bound` and `word_value` for many tests: which are still strict (`<`), and the words."""
+    is_bare = np.array([column.kind == "number" and column.unit != CLOCK for column in schema.columns], bool)
+    # Within these limits JSON spells a fraction as `repr` does, and in a tenth of the time.
+    is_usual = is_bare[columns] & (abs(thresholds) > 1e-4) & (abs(thresholds) < 1e13)
+    fractions = np.where(is_usual, thresholds, 1.0)
+    below = np.nextafter(fractions, -np.inf)
+    scales = _POWERS_OF_TEN[-_POWERS_OF_TEN.searchsorted(abs(below), "right")]  # Each makes 15 digits whole.
+    misses_decimal = is_strict & (np.rint(below * scales) / scales == below)
+    words = np.array(msgspec.json.encode(fractions.tolist())[1:-1].decode().split(","), object)[
+        : len(columns)
+    ]
+    is_strict = is_strict.copy()
+    for at in np.flatnonzero(misses_decimal | (fractions % 1 == 0)).tolist():
+        column = schema.columns[columns[at]]
+        operator, bound = plain_bound(column, "<" if is_strict[at] else "<=", thresholds.item(at))
+        is_strict[at], words[at] = operator == "<", word_value(column, bound)
+    return is_strict, words
 
 
 def _as_cut(column: Column, condition: Condition) -> tuple[str, str] | None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gaintree.describe.conditions import SIGNS, conjunction_writer, plain_bound, word_value
+from gaintree.describe.conditions import SIGNS, conjunction_writer, word_bounds
 from gaintree.model.arrays import Model, starts
 from gaintree.model.merging import merge_conditions
 from gaintree.model.routing import at_most
@@ -19,7 +19,8 @@ _OPERATORS: dict[tuple[int, int], Operator] = {
     (SplitKind.BELOW, _UPPER): "<",
     (SplitKind.BELOW, _LOWER): ">=",
 }
-_SIDES = {low: (f" {SIGNS[low]} ", f" {SIGNS[high]} ") for low, high in (("<=", ">"), ("<", ">="))}
+_SIDES = np.array([[f" {SIGNS[each]} " for each in side] for side in (("<=", "<"), (">", ">="))], object)
+"""For each branch, its sign under a test that is not strict, and under one that is."""
 
 
 class Paths:
@@ -81,18 +82,12 @@ class Paths:
         for node, conditions in self._others.items():
             words[node] = write(conditions)
         parents = np.flatnonzero(np.bincount(model.parents[self._bounds]))
-        at, lows, highs = model.first_split[parents], [], []
-        operators = np.where(model.splits.kind[at] == SplitKind.BELOW, "<", "<=").tolist()
-        columns = map(model.schema.columns.__getitem__, model.splits.column[at].tolist())
-        for column, operator, threshold in zip(
-            columns, operators, model.splits.threshold[at].tolist(), strict=True
-        ):
-            operator, bound = plain_bound(column, operator, threshold)
-            value, (low, high) = word_value(column, bound), _SIDES[operator]
-            lows.append(f"{column.name}{low}{value}")
-            highs.append(f"{column.name}{high}{value}")
-        words[model.first_child[parents]] = np.array(lows, object)
-        words[model.first_child[parents] + 1] = np.array(highs, object)
+        at, firsts = model.first_split[parents], model.first_child[parents]
+        columns, is_strict = model.splits.column[at], model.splits.kind[at] == SplitKind.BELOW
+        is_strict, values = word_bounds(model.schema, columns, is_strict, model.splits.threshold[at])
+        names = np.array([column.name for column in model.schema.columns], object)[columns]
+        for side, signs in enumerate(_SIDES):
+            words[firsts + side] = names + signs[is_strict.astype(int)] + values
         held = words[self._held].tolist()
         return [joint.join(held[start:end]) for start, end in self._spans()]
 

@@ -5,19 +5,25 @@ import io
 import unicodedata
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 FONT_NAME = "Gaintree Sans"
 FONT_PATH = Path(__file__).parent / "font" / "GaintreeSans-Regular.ttf"
 FONT_STACK = f"'{FONT_NAME}','Noto Sans','Noto Sans CJK SC','PingFang SC','Microsoft YaHei',Arial,sans-serif"
 
 
-@cache
-def _advances() -> dict[str, float]:
+def _opened() -> Any:
     from fontTools.ttLib import TTFont
 
-    with TTFont(FONT_PATH, lazy=True) as font:
-        # Working out the glyphs' names takes longer than all the rest.
-        font.setGlyphOrder([f"g{glyph}" for glyph in range(font["maxp"].numGlyphs)])
+    font = TTFont(FONT_PATH, lazy=True, recalcTimestamp=False, recalcBBoxes=False)
+    # Working out the glyphs' names takes longer than all the rest, and the file has no place for them.
+    font.setGlyphOrder([".notdef", *(f"g{glyph}" for glyph in range(1, font["maxp"].numGlyphs))])
+    return font
+
+
+@cache
+def _advances() -> dict[str, float]:
+    with _opened() as font:
         metrics, em = font["hmtx"].metrics, font["head"].unitsPerEm
         return {chr(code): metrics[glyph][0] / em for code, glyph in font.getBestCmap().items()}
 
@@ -36,13 +42,12 @@ def text_width(text: str, size: float) -> float:
 def font_face(text: str) -> str:
     """A CSS rule that carries the glyphs of this text, so that the reader needs no font installed."""
     from fontTools.subset import Options, Subsetter
-    from fontTools.ttLib import TTFont
 
     # Names 0 and 13 are the copyright and the licence, which must travel with the font.
     subsetter = Subsetter(Options(name_IDs=[0, 1, 2, 4, 6, 13], notdef_outline=True))
     subsetter.populate(text=text + " ")
     packed = io.BytesIO()
-    with TTFont(FONT_PATH, lazy=True, recalcTimestamp=False, recalcBBoxes=False) as font:
+    with _opened() as font:
         subsetter.subset(font)
         font.flavor = "woff"
         font.save(packed)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape, unescape
 
 from gaintree.pictures.colours import INK, PAPER
@@ -37,11 +38,7 @@ def safe(text: str) -> str:
 
 def element(tag: str, inner: str = "", /, **attributes: Attribute) -> str:
     """Underscores in the names of attributes become hyphens, and a last one is dropped: class_."""
-    written = "".join(
-        f' {name.rstrip("_").replace("_", "-")}="{_written(value)}"'
-        for name, value in attributes.items()
-        if value is not None
-    )
+    written = "".join(map(_attribute, attributes, attributes.values()))
     return f"<{tag}{written}>{inner}</{tag}>" if inner else f"<{tag}{written}/>"
 
 
@@ -53,6 +50,7 @@ def stroke(path: str, colour: str, width: float = 1.0, **attributes: Attribute) 
     return element("path", d=path, fill="none", stroke=colour, stroke_width=width, **attributes)
 
 
+@lru_cache(maxsize=1024)
 def label(
     text: str,
     size: float,
@@ -154,5 +152,9 @@ def text_of(markup: str) -> str:
     return unescape(re.sub("<[^>]*>", "", markup))
 
 
-def _written(value: str | float) -> str:
-    return safe(value) if isinstance(value, str) else f"{value:.2f}".rstrip("0").removesuffix(".")
+@lru_cache(maxsize=4096)
+def _attribute(name: str, value: Attribute) -> str:
+    if value is None:
+        return ""
+    text = safe(value) if isinstance(value, str) else f"{value:z.2f}".rstrip("0").removesuffix(".")
+    return f' {name.rstrip("_").replace("_", "-")}="{text}"'

@@ -12,6 +12,7 @@ from gaintree import progress
 from gaintree.model.profiles import count_gaps
 from gaintree.predict.predictor import Predictor
 from gaintree.runtime.threads import thread_count
+from gaintree.table.cells import list_values
 from gaintree.table.notes import gathered
 from gaintree.table.read import batches_by_schema
 from gaintree.table.read_options import FileOptions
@@ -65,7 +66,10 @@ class Scoring:
             if leaf:
                 added[predictor.end_name] = predictor.ends(table, n_jobs)
             if why:
-                added["why"] = pl.Series(predictor.explain(table).texts(self.lang), dtype=pl.String)
+                reasons = list_values(
+                    predictor.explain(table).texts(self.lang)
+                )  # Few, long and often repeated.
+                added["why"] = pl.Series(reasons.values, dtype=pl.String).gather(reasons.codes)
             yield sheet, added
             n_rows += table.n_rows
             progress.report(Message("predict.progress", n=n_rows))

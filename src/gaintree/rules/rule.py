@@ -1,6 +1,7 @@
 """A rule, a set of rules, and their IF-THEN text."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import count
@@ -126,17 +127,13 @@ class Writer:
         self.premise = conjunction_writer(schema, self.lang, self.joint)
         self.amounts, self.conclusion = cache(self._amounts), cache(self._conclusion)
         self._rate_writer = cache(lambda event: rate_writer(schema, event, self.lang))
-        # Nearly every line of a large tree has this form, so its templates are joined beforehand.
-        self._usual_line = "{4}" + self.words["line"].format(
-            statement=self.words["if"].format(premise="{0}", conclusion="{1}"),
-            support=self.words["node"].format(nodes="{2}", amounts="{3}"),
-        )
+        self._usual_parts = cache(self._parts_around)
 
     def line(self, premise: str, outcome: Outcome, start: str = "") -> str:
         answer, nodes, rows, coverage, confidence, rmse, _, event, rate = outcome
         if premise and rows and len(nodes) == 1:
-            amounts = self.amounts(rows, coverage, confidence, rmse, event, rate)
-            return self._usual_line.format(premise, self.conclusion(answer), nodes[0], amounts, start)
+            before, between, after = self._usual_parts(answer, rows, coverage, confidence, rmse, event, rate)
+            return f"{start}{before}{premise}{between}{nodes[0]}{after}"
         return start + self.words["line"].format(
             statement=self.statement(premise, outcome), support=self.support(outcome)
         )
@@ -157,6 +154,12 @@ class Writer:
             return words["node"].format(nodes=nodes[0], amounts=amounts) if nodes else amounts
         named = [*map(str, nodes[:_MOST_NODES_NAMED]), *["…"] * (len(nodes) > _MOST_NODES_NAMED)]
         return words["nodes"].format(nodes=self.comma.join(named), amounts=amounts)
+
+    def _parts_around(self, answer: Value, *amounts: Any) -> list[str]:
+        """Nearly every line of a large tree differs from many others only in its premise and its node."""
+        form = self.words["line"].format(statement=self.words["if"], support=self.words["node"])
+        fields = {"conclusion": self.conclusion(answer), "amounts": self.amounts(*amounts)}
+        return [part.format_map(fields) for part in re.split("{premise}|{nodes}", form)]
 
     def _conclusion(self, answer: Value) -> str:
         value = word_mean(float(answer), self.digits) if self.schema.is_regression else answer

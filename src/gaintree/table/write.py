@@ -24,6 +24,7 @@ from gaintree.runtime.threads import map_ahead
 from gaintree.table.cells import Bulk, Listed, Typed
 from gaintree.table.numerals import any_number, only_mark
 from gaintree.table.sources.delimiters import WHOLE_LINE
+from gaintree.table.sources.native_columns import list_strings
 from gaintree.table.sources.polars_threads import require_polars
 from gaintree.table.sources.sheet import Lines, Sheet
 from gaintree.table.sources.text_columns import WIDE
@@ -212,15 +213,24 @@ def _delimited(frame: Any, dialect: _Dialect, *, starts_with_lines: bool = False
     if changes := _changes([column for column in cells.get_columns() if column.dtype == pl.String], dialect):
         cells = cells.with_columns(pl.col(pl.String).replace(changes))
     if lines:  # They must have no quotes put around them, so the other cells get theirs here.
-        text = pl.col(pl.String)
-        needs_quotes = text.str.contains(f'^$|[{dialect.form}"\r\n]')
-        quoted = '"' + text.str.replace_all('"', '""', literal=True) + '"'
-        cells = cells.with_columns(pl.when(needs_quotes).then(quoted).otherwise(text).name.keep())
-        cells.insert_column(0, lines[0])
+        cells = pl.DataFrame([*lines, *(_quoted(column, dialect.form) for column in cells.get_columns())])
     buffer = io.BytesIO()
     style: Any = "never" if lines else "necessary"
     cells.write_csv(buffer, include_header=False, separator=dialect.form, quote_style=style)
     return buffer.getvalue()
+
+
+def _quoted(column: Any, delimiter: str) -> Any:
+    """Each different text is looked at once, as reasons are long and often repeated."""
+    import polars as pl
+
+    if column.dtype != pl.String:
+        return column
+    listed = list_strings(column)
+    text = pl.Series(column.name, [*listed.values, None], pl.String)
+    quoted = '"' + text.str.replace_all('"', '""', literal=True) + '"'
+    needs_quotes = text.str.contains(f'^$|[{delimiter}"\r\n]').fill_null(False)
+    return quoted.zip_with(needs_quotes, text).alias(column.name).gather(listed.codes)
 
 
 def _changes(texts: list[Any], dialect: _Dialect) -> dict[str, str]:

@@ -13,6 +13,11 @@ def rounded(value: float, digits: int) -> str:
 
     A large number gets fewer places, as it has only so many digits that are not noise.
     """
+    units = abs(float(value)) * 10**digits if 0 <= digits <= _SURE_DIGITS else 0
+    if 0.5 < units < 1e7 and abs(units % 1 - 0.5) > 1e-4:
+        return (
+            f"{value:.{digits}f}"  # Clear of a half, every way of rounding agrees, and this is the quickest.
+        )
     if not math.isfinite(value):
         return str(value)
     before_point = Decimal(float(value)).adjusted() + 1
