@@ -1,24 +1,29 @@
 """The cluster's speed and memory. Each check yields rows of (what, result, target)."""
 
+import hashlib
 import logging
+import multiprocessing
 import tempfile
-from functools import partial
+import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import psutil
 
 import gaintree
+from benchmarks import tables
 from benchmarks.contests import DEPTH_8, UNPRUNED
-from benchmarks.measuring import memory_bytes
-from benchmarks.tables import numbers
+from benchmarks.measuring import memory_bytes, reset_peak
 from benchmarks.timing import best_times
 
 _MEGABYTE = 1_000_000
+_CLIENT_LIMIT, _WORKER_LIMIT = 800 * _MEGABYTE, 1_000 * _MEGABYTE
+_C45 = {"algorithm": "c4.5"}
 
 
 def _write_parts(folder: str, n_parts: int, n_rows: int, n_columns: int) -> str:
     for part in range(n_parts):
-        numbers(n_rows, n_columns, seed=part).to_parquet(Path(folder) / f"part{part}.parquet")
+        tables.numbers(n_rows, n_columns, seed=part).to_parquet(Path(folder) / f"part{part}.parquet")
     return str(Path(folder) / "*.parquet")
 
 
@@ -34,46 +39,77 @@ def _loopback_bytes() -> int:
     return psutil.net_io_counters(pernic=True)["lo"].bytes_sent
 
 
-def _same(first, second) -> str:
-    return "the same tree" if first.text() == second.text() else "A DIFFERENT TREE"
+def _in_mb(n_bytes: int) -> str:
+    return f"{n_bytes / _MEGABYTE:,.0f} MB"
+
+
+def _fingerprint(tree) -> str:
+    """Of every bit of the tree, and of its held-out scores."""
+    model = tree.model
+    arrays = (*model.nodes, *model.counts, *model.splits, *model.routes, *model.sides)
+    scores = repr((model.complexity_table, model.search)).encode()
+    return hashlib.sha256(b"".join(array.tobytes() for array in arrays) + scores).hexdigest()
+
+
+def _same(first: str, second: str) -> str:
+    return "the same tree" if first == second else "A DIFFERENT TREE"
+
+
+def _compared(parts: str, client, options: dict) -> str:
+    trees, traffic = {}, []
+
+    def alone():
+        trees["alone"] = gaintree.fit(parts, n_jobs=2, **options)
+
+    def together():
+        before = _loopback_bytes()
+        trees["together"] = gaintree.fit(parts, cluster=client, **options)
+        traffic.append(_loopback_bytes() - before)
+
+    (threads, workers), _ = best_times([alone, together], 2)
+    same = _same(*map(_fingerprint, trees.values()))
+    return f"{workers:.1f} s, {workers / threads:.1f} times two threads; {_in_mb(min(traffic))} sent; {same}"
 
 
 def cluster_speed():
     with tempfile.TemporaryDirectory() as folder, _local_client(2, 0) as client:
         parts = _write_parts(folder, 10, 500_000, 20)
-        for name, options, target in [
-            ("depth 8", DEPTH_8, "2 times"),
-            ("full depth", UNPRUNED, "2 times"),
-            ("pruned C4.5", {"algorithm": "c4.5"}, "2 times"),
-        ]:
-            alone, together = (
-                partial(gaintree.fit, parts, **options, **more)
-                for more in ({"n_jobs": 2}, {"cluster": client})
-            )
-            before = _loopback_bytes()
-            same = _same(alone(), together())
-            traffic = (_loopback_bytes() - before) / _MEGABYTE
-            (threads, workers), _ = best_times([alone, together], 2)
-            yield (
-                f"5,000,000 × 20 from Parquet, {name}: two one-core workers",
-                f"{workers:.1f} s, {workers / threads:.1f} times two threads; {traffic:,.0f} MB sent; {same}",
-                target,
-            )
+        for name, options in {"depth 8": DEPTH_8, "full depth": UNPRUNED, "pruned C4.5": _C45}.items():
+            what = f"5,000,000 × 20 from Parquet, {name}: two one-core workers"
+            yield what, _compared(parts, client, options), "2 times"
+
+
+def _confined_fit(parts: str, address: str, options: dict) -> tuple[str, int, float]:
+    """Be a client that the system refuses more memory than the limit, and any file to map instead."""
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_DATA, (_CLIENT_LIMIT, _CLIENT_LIMIT))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (_MEGABYTE, _MEGABYTE))
+    start = time.perf_counter()
+    tree = gaintree.fit(parts, cluster=address, **options)
+    return _fingerprint(tree), memory_bytes("VmHWM"), time.perf_counter() - start
 
 
 def cluster_memory():
-    n_rows, n_columns, n_workers, limit = 2_000_000, 100, 8, 1_000 * _MEGABYTE
-    size = n_rows * n_columns * 8 / _MEGABYTE
-    with tempfile.TemporaryDirectory() as folder:
-        parts = _write_parts(folder, 20, n_rows // 20, n_columns)
-        with _local_client(n_workers, limit) as client:
-            tree = gaintree.fit(parts, cluster=client, **DEPTH_8)
-            peak = max(client.run(memory_bytes, "VmHWM").values()) / _MEGABYTE
-        yield (
-            f"A table of {size:,.0f} MB on {n_workers} workers of {limit / _MEGABYTE:,.0f} MB",
-            f"the highest peak of a worker is {peak:,.0f} MB; {_same(tree, gaintree.fit(parts, **DEPTH_8))}",
-            "it fits",
-        )
+    n_parts, part_rows, n_columns, n_workers = 10, min(100_000, tables.most_rows), 160, 8
+    size = n_parts * part_rows * n_columns * 8
+    fits = {"pruned C4.5": _C45, "cross-validated CART": {"algorithm": "cart"}, "the compact tree": {}}
+    with tempfile.TemporaryDirectory() as folder, _local_client(n_workers, _WORKER_LIMIT) as client:
+        parts = _write_parts(folder, n_parts, part_rows, n_columns)
+        for name, options in fits.items():
+            # This comes first, so that no other process has to compile.
+            expected = _fingerprint(gaintree.fit(parts, **options))
+            client.run(reset_peak)
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+                fit = process.submit(_confined_fit, parts, client.scheduler.address, options)
+                tree, client_peak, seconds = fit.result()
+            worker_peak = max(client.run(memory_bytes, "VmHWM").values())
+            yield (
+                f"A table of {_in_mb(size)} on {n_workers} workers, {name}",
+                f"peaks of {_in_mb(client_peak)} in the client and {_in_mb(worker_peak)} in a worker; "
+                f"{seconds:.0f} s; {_same(tree, expected)}",
+                f"limits of {_in_mb(_CLIENT_LIMIT)} and {_in_mb(_WORKER_LIMIT)}",
+            )
 
 
 CHECKS = [cluster_speed, cluster_memory]

@@ -1,5 +1,6 @@
 """Fits on a real cluster of worker processes, on loopback, beside the same fits on one machine."""
 
+import itertools
 import logging
 import socket
 
@@ -12,8 +13,10 @@ from support.commands import refusal, run, run_process
 
 import gaintree
 from gaintree import progress
-from gaintree.cluster import worker, worker_team
+from gaintree.cluster import connection, worker, worker_team
+from gaintree.learning.problem import Request
 from gaintree.learning.search import sample
+from gaintree.table.table import Table
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +77,8 @@ FITS = {
     "id3": CLASSES | {"algorithm": "id3", "max_depth": 7, "split_missing": True},
     "c4.5": CLASSES | {"algorithm": "c4.5"},
     "c4.5, weights": {"target": "grade", "ignore": "score", "weight": "count", "algorithm": "c4.5"},
+    "c4.5, costs": CLASSES | {"algorithm": "c4.5", "costs": {("high", "low"): 5}, "max_depth": 6},
+    "c4.5, cross-validated": CLASSES | {"algorithm": "c4.5", "prune": "cv", "folds": 2, "max_depth": 5},
     "cart": CLASSES | {"algorithm": "cart", "folds": 3},
     "cart, full": CLASSES | {"algorithm": "cart", "prune": "none", "cuts": {"debt": [-1, 0, 1]}},
     "regression": CART | {"ignore": "grade", "weight": "count"},
@@ -90,13 +95,55 @@ def test_the_tree_is_identical_to_one_machines(client, folder, options):
 
 
 @pytest.mark.parametrize("name", ["compact", "compact, weights"])
-def test_a_compact_tree_is_settled_and_counted_without_fetching_a_column(client, folder, monkeypatch, name):
+def test_a_compact_tree_is_settled_and_counted_on_rows_beyond_its_sample(client, folder, monkeypatch, name):
     monkeypatch.setattr(sample, "MOST_ROWS", 1500)
-    monkeypatch.delattr(worker_team.Cluster, "read_cells")
     parts = str(folder / "*.parquet")
     tree = gaintree.fit(parts, cluster=client, **FITS[name])
     assert_identical(tree, gaintree.fit(parts, **FITS[name]))
     assert tree.scores.n_rows == 1500 < 5900 < tree.model.nodes.weight[0]
+
+
+@pytest.mark.parametrize("prune", ["pre", "post", "cost_complexity"])
+def test_a_validation_table_is_read_by_the_workers_or_given_in_memory(client, folder, tmp_path, prune):
+    held_out = pd.read_parquet(folder / "part2.parquet")
+    held_out.to_parquet(tmp_path / "0.parquet")
+    held_out[:5].assign(grade=None).to_parquet(tmp_path / "1.parquet")
+    parts = [folder / "part0.parquet", folder / "part1.parquet"]
+    options = CLASSES | {"algorithm": "c4.5", "prune": prune, "max_depth": 4}
+    expected = gaintree.fit(parts, validation=held_out, **options)
+    for validation in (held_out, str(tmp_path / "*.parquet")):
+        assert_identical(gaintree.fit(parts, cluster=client, validation=validation, **options), expected)
+
+
+def arrays_in(value):
+    if isinstance(value, np.ndarray):
+        yield value
+    elif isinstance(value, tuple | list | dict | Table | worker.Sealed):
+        items = value if isinstance(value, tuple | list | dict) else vars(value)
+        for item in items.values() if isinstance(items, dict) else items:
+            yield from arrays_in(item)
+
+
+@pytest.mark.parametrize("name", ["c4.5", "cart", "compact", "ordered", "validated"])
+def test_no_column_reaches_the_client(client, frame, folder, monkeypatch, name):
+    """Of a column's values it sees only its samples, and those that lie near a threshold."""
+    received, parts, options = [], str(folder / "*.parquet"), FITS.get(name, CLASSES) | {"max_depth": 5}
+    if name == "ordered":
+        parts = dd.from_pandas(frame.assign(band=pd.Categorical(frame.band, ordered=True)), npartitions=2)
+    elif name == "validated":
+        options = CLASSES | {"algorithm": "cart", "validation": parts, "max_depth": 5}
+        monkeypatch.delattr(Request, "read_beside")
+
+    def noted(*arguments):
+        result = connection.result_of(*arguments)
+        received.extend(array.ravel() for array in arrays_in(result))
+        return result
+
+    monkeypatch.setattr(worker_team, "result_of", noted)
+    monkeypatch.setattr(sample, "MOST_ROWS", 500)
+    monkeypatch.setattr("gaintree.table.table._SAMPLE_ROWS", 100)
+    assert "income" in gaintree.fit(parts, cluster=client, **options).text()
+    assert 0.01 < frame.income.dropna().isin(np.concatenate(received)).mean() < 0.3
 
 
 def test_an_ordered_category_is_cut_in_order(client, frame):
@@ -166,12 +213,13 @@ def test_the_commands_fit_and_predict_at_an_address(client, folder, tmp_path):
     )
 
 
-def test_losing_a_worker_gives_the_same_tree(client, folder):
-    activities, before = [], set(client.nthreads())
+@pytest.mark.parametrize(("stage", "n_reports"), [("Growing the tree", 3), ("Pruning", 8)])
+def test_losing_a_worker_gives_the_same_tree(client, folder, stage, n_reports):
+    activities, before, reports = [], set(client.nthreads()), itertools.count(1)
 
     def kill_a_worker(activity, done):
         activities.append(activity)
-        if activities.count("Growing the tree") == 3 and activity == "Growing the tree":
+        if activity == stage and next(reports) == n_reports:
             client.cluster.workers[0].process.process._process.kill()
 
     parts = str(folder / "*.parquet")

@@ -3,16 +3,16 @@
 import math
 import sys
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pytest
 from support import oracle_pruning
 from support.oracle_cases import assert_identical, assert_same_tree, random_table, table_of, take_path
 
-from gaintree.learning.kernels import grower, pruner
+from gaintree import progress
+from gaintree.learning.kernels import grower
 from gaintree.learning.learner import learn, learn_with_steps
-from gaintree.learning.prune import pessimistic as running_the_pruner
+from gaintree.learning.prune import crew
 from gaintree.model.validate import check_model
 from gaintree.predict.answers import predict, probabilities
 from gaintree.settings import resolve
@@ -262,17 +262,10 @@ def test_kernels_that_pause_after_every_node_give_the_same_tree(monkeypatch):
     table = random_table(np.random.default_rng(0), 80, 3, kinds="cnfc", gaps=0.1)
     settings, ends = resolve(table.schema), []
     expected = learn(table, settings)
-    for module in (grower, pruner):
+    for module in (grower, crew):
         monkeypatch.setattr(module, "_WORK_BETWEEN_PAUSES", 0)
-    monkeypatch.setattr(
-        running_the_pruner, "_make_room", partial(_note_jobs_left, running_the_pruner._make_room, ends)
-    )
-    paused = learn(table, settings)
-    assert len(ends) > expected.n_nodes > 1 and min(ends) > 0
+    with progress.listening(lambda activity, done: ends.append(activity)):
+        paused = learn(table, settings)
+    assert ends.count("Pruning") > expected.n_nodes > 1
     for ours, theirs in zip(paused.nodes, expected.nodes, strict=True):
         np.testing.assert_array_equal(ours, theirs)
-
-
-def _note_jobs_left(make_room, counts, pruner):
-    counts.append(pruner.n_jobs)
-    make_room(pruner)

@@ -1,6 +1,7 @@
 """Reaching a cluster, and running a call on each of its workers."""
 
 import logging
+import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -16,6 +17,8 @@ _SECONDS_BETWEEN_CHECKS = 1.0
 _SECONDS_PAUSED = 60
 _IGNORE_INTERRUPTS = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"
 """Ctrl-C reaches our own workers too, but it is for us to close them."""
+_submitting = threading.Lock()
+"""The filters of warnings belong to the process, so only one thread at a time may change them."""
 
 
 class WorkerLost(Exception):
@@ -66,7 +69,7 @@ def workers_of(client: Any, wanted: int = 1) -> dict[str, int]:
 
 
 def submit_to(client: Any, worker: str, function: Callable[..., Any], *arguments: Any) -> Any:
-    with warnings.catch_warnings():
+    with _submitting, warnings.catch_warnings():
         # Rows' branches are data for one call, so there is nothing to gain by scattering them first.
         warnings.filterwarnings("ignore", "Sending large graph")
         return client.submit(function, *arguments, workers=[worker], pure=False)

@@ -4,11 +4,21 @@ import os
 from typing import Any
 
 from gaintree.errors import GaintreeError
+from gaintree.runtime.files import matching_files
 from gaintree.table.sources.source import list_parts
 
 
 def is_dask_frame(data: Any) -> bool:
     return type(data).__module__.startswith("dask") and hasattr(data, "npartitions")
+
+
+def can_be_shared(data: Any) -> bool:
+    """Whether workers could read it. Standard input and pipes are not looked at, as that would drain them."""
+    paths = data if isinstance(data, list | tuple) else [data]
+    return is_dask_frame(data) or all(
+        isinstance(path, str | os.PathLike) and any(map(os.path.isfile, matching_files(path)))
+        for path in paths
+    )
 
 
 def cluster_parts(data: Any) -> list[Any]:

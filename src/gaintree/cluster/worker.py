@@ -1,7 +1,8 @@
-"""What a worker does: keep a shard of the columns, and finish the small subtrees that it is sent."""
+"""What a worker does: keep a shard of the columns, and do the small jobs whose rows are brought to it."""
 
 import threading
 from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -16,10 +17,8 @@ from gaintree.model.profiles import ColumnProfile, profiles_of
 from gaintree.settings import Settings
 from gaintree.table.digest import Digest, digest_of
 from gaintree.table.encode.assembly import joined_row_arrays
-from gaintree.table.infer.plan import Plan
 from gaintree.table.notes import Note, note
-from gaintree.table.parts import read_part
-from gaintree.table.schema import Schema
+from gaintree.table.schema import Column, Schema
 from gaintree.table.table import Table
 from gaintree.text.numbers import word_whole
 
@@ -37,6 +36,11 @@ class Holding:
 
 _holdings: dict[str, Holding] = {}
 _COUNTED = ("no_target", "no_weight")
+
+Reader = Callable[..., Table]
+"""Reads the `needed` columns of a part."""
+Recodings = Mapping[int, tuple[Column, Callable[[np.ndarray], np.ndarray]]]
+"""By position, the arguments of `Table.recoded`."""
 
 
 class Packed(NamedTuple):
@@ -64,8 +68,10 @@ class PackedRows(NamedTuple):
 
     @classmethod
     def of(cls, rows: np.ndarray | slice, n_rows: int) -> "PackedRows":
-        if isinstance(rows, slice) or 8 * rows.nbytes < n_rows or (rows[1:] <= rows[:-1]).any():
+        if isinstance(rows, slice):
             return cls(rows, None)
+        if 32 * len(rows) < n_rows or (rows[1:] <= rows[:-1]).any():
+            return cls(rows.astype(np.int32, copy=False), None)
         is_taken = np.zeros(n_rows, bool)
         is_taken[rows] = True
         return cls(np.packbits(is_taken), n_rows)
@@ -97,8 +103,8 @@ class Coding(NamedTuple):
     with_gaps: list[int]
 
 
-def load(name: str, columns: list[int], plan: Plan, position: int, part: Any) -> None:
-    table = read_part(part, plan, columns)
+def load(name: str, columns: list[int], read: Reader, position: int, part: Any) -> None:
+    table = read(part, needed=columns)
     # Copies, or a view could keep the other columns of the part in memory.
     own = tuple(np.array(table.columns[column]) for column in columns)
     arrays = {field: np.array(array) for field, array in table.row_arrays().items()}
@@ -181,19 +187,22 @@ def finish(context: Sealed, n_threads: int, *cuttings: Cutting) -> Sealed:
     return Sealed(grown._replace(handovers=handovers))
 
 
-def read_cells(name: str, column: int, start: int, end: int) -> np.ndarray:
-    return _holding(name).table.columns[column][start:end].copy()
-
-
-def read_rows(name: str, rows: np.ndarray) -> Sealed:
-    holding = _holding(name)
-    return Sealed({column: holding.table.columns[column][rows] for column in holding.columns})
-
-
 def at_column(name: str, work: Sealed) -> Sealed:
-    holding, (function, rows, arguments) = _holding(name), work.value
+    holding, (recodings, function, rows, arguments) = _holding(name), work.value
     holding.table = holding.table.scaled()
-    return Sealed(function(holding.table, rows.opened(), *arguments))
+    return Sealed(function(_recoded(holding.table, recodings), rows.opened(), *arguments))
+
+
+def excerpt(name: str, wanted: Sealed) -> Table:
+    rows, columns = wanted.value
+    return _holding(name).table.excerpt(rows.opened(), columns)
+
+
+def at_excerpts(work: Sealed, *excerpts: Table) -> Sealed:
+    """Each excerpt has the same rows of other columns."""
+    recodings, function, arguments = work.value
+    columns = tuple(max(copies, key=len) for copies in zip(*(each.columns for each in excerpts), strict=True))
+    return Sealed(function(_recoded(replace(excerpts[0], columns=columns), recodings), *arguments))
 
 
 def digest(name: str, positions: list[int]) -> Digest:
@@ -206,6 +215,12 @@ def profiles(name: str, positions: list[int]) -> tuple[ColumnProfile, ...]:
 
 def release(name: str) -> None:
     _holdings.pop(name, None)
+
+
+def _recoded(table: Table, recodings: Recodings) -> Table:
+    for position, (column, recode) in recodings.items():
+        table = table.recoded(position, column, recode)
+    return table
 
 
 def _added_up(notes: list[Note]) -> tuple[Note, ...]:

@@ -1,8 +1,9 @@
 """The workers of a cluster as one `Team`. Each keeps some columns, and each call covers many nodes."""
 
+import threading
 import uuid
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from gaintree import progress
 from gaintree.cluster import worker
 from gaintree.cluster.connection import result_of, submit_to
 from gaintree.cluster.partitions import started
-from gaintree.cluster.worker import Coding, PackedRows, Sealed
+from gaintree.cluster.worker import Coding, PackedRows, Reader, Recodings, Sealed
 from gaintree.learning.grow.limits import Allowance
 from gaintree.learning.grow.subtrees import Subtrees
 from gaintree.learning.grow.team import Choice, Divided, Division, Growth, Opened, Placing
@@ -19,7 +20,7 @@ from gaintree.learning.kernels.grower import grow
 from gaintree.model.profiles import ColumnProfile
 from gaintree.settings import Settings
 from gaintree.table.digest import Digest
-from gaintree.table.infer.plan import Plan
+from gaintree.table.schema import Schema
 from gaintree.table.table import Table
 from gaintree.text.catalogue import Message
 
@@ -31,13 +32,16 @@ _CELLS_SENT_IN_A_STEP = 25_000
 class Cluster:
     batch_size = 512
 
-    def __init__(self, client: Any, workers: dict[str, int], plan: Plan) -> None:
-        self.client, self.plan, self.schema = client, plan, plan.schema
-        self.workers = dict(list(workers.items())[: len(plan.schema.columns)])
+    def __init__(self, client: Any, workers: dict[str, int], schema: Schema) -> None:
+        self.client, self.schema = client, schema
+        self.workers = dict(list(workers.items())[: len(schema.columns)])
         self.addresses, self.name = list(self.workers), uuid.uuid4().hex
         self.sizes: dict[int, int] = {}
+        self.n_calls: Counter[str] = Counter()
+        """For each worker, the calls of `at_rows` that it has been given and has not finished."""
+        self.choosing = threading.Lock()
 
-    def load(self, parts: list[Any]) -> Table:
+    def load(self, parts: list[Any], read: Reader) -> Table:
         """Have each worker read its columns of every part. Returns the table without its attributes."""
         n_columns, n_workers = len(self.schema.columns), len(self.workers)
         under_way: deque[list[Any]] = deque()
@@ -45,19 +49,19 @@ class Cluster:
             progress.report(Message("cluster.reading"), position / len(parts))
             part = started(self.client, part)
             arguments = [
-                (list(range(at, n_columns, n_workers)), self.plan, position, part) for at in range(n_workers)
+                (list(range(at, n_columns, n_workers)), read, position, part) for at in range(n_workers)
             ]
             under_way.append(self._submit(worker.load, lambda at: arguments[at]))  # noqa: B023
             if len(under_way) > 4:
                 self._wait(under_way.popleft())
         self._wait([future for futures in under_way for future in futures])
-        return self._wait(self._submit(worker.join_parts, lambda at: (len(parts), at == 0)))[0]
+        table = self._wait(self._submit(worker.join_parts, lambda at: (len(parts), at == 0)))[0]
+        self.n_rows = table.n_rows
+        self.most_cells = min(_MOST_CELLS_IN_ONE_PLACE, self.n_rows * n_columns // (2 * n_workers))
+        return table
 
-    def code(self, settings: Settings, n_rows: int) -> None:
-        self.settings = settings
-        n_cells = n_rows * len(self.schema.columns)
-        self.compiled = grow.pays_to_compile(n_cells)
-        self.most_cells = min(_MOST_CELLS_IN_ONE_PLACE, n_cells // (2 * len(self.workers)))
+    def code(self, settings: Settings) -> None:
+        self.settings, self.compiled = settings, grow.pays_to_compile(self.n_rows * len(self.schema.columns))
         threads = list(self.workers.values())
         codings = self._wait(self._submit(worker.code, lambda at: (settings, threads[at])))
         self.coding = Coding(
@@ -70,20 +74,39 @@ class Cluster:
         for address in self.workers.keys() & self.client.nthreads().keys():
             fire_and_forget(submit_to(self.client, address, worker.release, self.name))
 
-    def read_cells(self, column: int, start: int, end: int) -> np.ndarray:
+    def at_column(
+        self, column: int, recodings: Recodings, function: Callable[..., Any], rows: Any, arguments: Any
+    ) -> Any:
+        """As `Table.at_column`. Any thread may call this, or `at_rows`."""
+        own = {at: recoding for at, recoding in recodings.items() if at == column}
+        work = Sealed((own, function, PackedRows.of(rows, self.n_rows), arguments))
         owner = self.addresses[self._owner(column)]
-        return self._wait([submit_to(self.client, owner, worker.read_cells, self.name, column, start, end)])[
-            0
-        ]
-
-    def read_rows(self, rows: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Every column, at a few rows."""
-        shares = self._wait(self._submit(worker.read_rows, lambda _: (rows,)))
-        return tuple(shares[self._owner(at)].value[at] for at in range(len(self.schema.columns)))
-
-    def at_column(self, column: int, function: Callable[..., Any], rows: PackedRows, arguments: Any) -> Any:
-        owner, work = self.addresses[self._owner(column)], Sealed((function, rows, arguments))
         return self._wait([submit_to(self.client, owner, worker.at_column, self.name, work)])[0].value
+
+    def at_rows(
+        self,
+        rows: np.ndarray,
+        columns: Collection[int],
+        recodings: Recodings,
+        function: Callable[..., Any],
+        arguments: Any,
+    ) -> Any:
+        """The cells go straight from their owners to the worker that has the least to do."""
+        with self.choosing:
+            host = min(self.addresses, key=lambda address: self.n_calls[address] / self.workers[address])
+            self.n_calls[host] += 1
+        packed, shares = PackedRows.of(rows, self.n_rows), {host: set[int]()}
+        for column in columns:
+            shares.setdefault(self.addresses[self._owner(column)], set()).add(column)
+        excerpts = [
+            submit_to(self.client, owner, worker.excerpt, self.name, Sealed((packed, share)))
+            for owner, share in shares.items()
+        ]
+        work = Sealed((recodings, function, arguments))
+        (result,) = self._wait([submit_to(self.client, host, worker.at_excerpts, work, *excerpts)])
+        with self.choosing:
+            self.n_calls[host] -= 1
+        return result.value
 
     def digest(self, positions: list[int]) -> Digest:
         """Each column is hashed where it is. Every worker has the target."""

@@ -16,7 +16,6 @@ from gaintree.learning.prune.budget import cut_to_budget, n_subtrees_within
 from gaintree.learning.prune.chi_square import prune_by_chi_square
 from gaintree.learning.prune.complexity import (
     cut_at,
-    subtrees,
     weakest_link_steps,
     weakest_link_strengths,
     with_complexities,
@@ -24,13 +23,12 @@ from gaintree.learning.prune.complexity import (
 from gaintree.learning.prune.cross_validation import ErrorTally, chosen_row
 from gaintree.learning.prune.leaf_penalty import prune_by_penalty
 from gaintree.learning.prune.pessimistic import prune_pessimistically
-from gaintree.learning.prune.validation import prune_by_validation, row_weights, validation_loss
+from gaintree.learning.prune.validation import prune_by_validation, row_weights, subtree_losses
 from gaintree.learning.trace.steps import PruningStep, moved
 from gaintree.model.arrays import Model, Reason
 from gaintree.model.cut import renumber
 from gaintree.model.monotony import cut_to_monotone
 from gaintree.model.tallies import Tally
-from gaintree.predict.answers import set_fallbacks
 from gaintree.settings import GROWTH_CP, Settings
 from gaintree.table.table import Table
 from gaintree.text.catalogue import Message, Option, Wording
@@ -110,8 +108,10 @@ class Pipeline:
             return self._choose_subtree(self._rated(draft, coordinator.growth, self.cp), coordinator.growth)
         if self.settings.prune == "pessimistic":
             rows = self._rows(sample)
-            weights = 1.0 if self.table.weights is None else self._weights(sample)[rows]
-            steps = prune_pessimistically(draft, self.table, rows, weights, notebook is not None)
+            weights = None if self.table.weights is None else self._weights(sample)[rows]
+            steps = prune_pessimistically(
+                draft, self.table, rows, weights, notebook is not None, self.n_threads
+            )
             if notebook:
                 notebook.pruning = steps
         model = self._with_final_thresholds(draft.model(), sample)
@@ -120,7 +120,7 @@ class Pipeline:
             if notebook:
                 notebook.pruning = _by_first_numbers(verdicts, whole)
         if self.validation is not None:
-            tried, model, trials = prune_by_validation(model, self.validation)
+            tried, model, trials = prune_by_validation(model, self.validation, self.n_threads)
             if notebook:
                 notebook.grown = tried if self.settings.prune == "pre" else notebook.grown
                 notebook.pruning = _by_first_numbers(trials, tried)
@@ -173,7 +173,7 @@ class Pipeline:
         if self.cross_validates and len(table) > 1:
             model = self._cross_validated(model, growth)
         elif self.validation is not None:
-            losses = [validation_loss(subtree, self.validation) for _, subtree in subtrees(model)]
+            losses = subtree_losses(model, self.validation, self.n_threads)
         best, reason = self._best_row(model, losses, len(table)), Reason.PRUNED
         if best >= (n_within := n_subtrees_within(model, self.settings.max_leaves)):
             best, reason = self._best_row(model, losses, n_within), Reason.MAX_LEAVES
@@ -209,8 +209,7 @@ class Pipeline:
             if self.settings.is_release8:
                 draft.collapse()
             fold_model = self._rated(draft, fold, 0.0)
-            set_fallbacks(fold_model, draft.fallbacks)
-            tally.add_fold(fold_model, table, sides.held_out)
+            tally.add_fold(fold_model, draft.fallbacks, table, sides.held_out, self.n_threads)
         return tally.validated()
 
 

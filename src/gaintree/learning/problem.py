@@ -3,7 +3,7 @@
 The readers of a given tree are imported only when there is one, as they would slow every command's start.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
@@ -150,11 +150,15 @@ class Request:
         kept = {"weight": table.roles.weight, "counts": table.roles.counts, "missing": markers}
         return tuple((name, value) for name, value in kept.items() if name in asked)
 
-    def read_beside(self, data: Any, training: Table, needed: Iterable[int] | None = None) -> Table:
+    def read_beside(self, data: Any, training: Table) -> Table:
         """A table to validate or test on, which is taken to be saved as the training table is."""
+        return self.reader_beside(training)(data, n_threads=self.n_threads)
+
+    def reader_beside(self, training: Table) -> Callable[..., Table]:
+        """What reads such a table. It holds no rows, so it can be sent to a cluster."""
         alike: dict[str, Any] = {name: self.reading.get(name) for name in _OF_EVERY_TABLE}
-        alike |= {"needed": needed, "counts": training.roles.counts}
-        return read_by_schema(data, training.schema, with_target=True, n_threads=self.n_threads, **alike)
+        alike["counts"] = training.roles.counts
+        return partial(read_by_schema, schema=training.schema, with_target=True, **alike)
 
     def _folds_of(self, table: Table) -> int | np.ndarray | None:
         folds, kept = self.folds, table.source_rows

@@ -1,14 +1,13 @@
 """How kernels read a table's own arrays, without copying them."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import numpy as np
 
 from gaintree.runtime.kernel import ArrayList, Floats, Ints, State, helper
 from gaintree.table.schema import MISSING
-from gaintree.table.table import Table
 
 DOUBLE, SINGLE, LONG, CODE = range(4)
 _CELL_TYPES = {np.dtype(name): at for at, name in enumerate(["float64", "float32", "int64", "int32"])}
@@ -31,12 +30,6 @@ def cell_fields(columns: Sequence[np.ndarray]) -> dict[str, Any]:
         "cell_types": np.array([_CELL_TYPES[column.dtype] for column in columns], np.int64),
         "strides": arrays.strides,
     }
-
-
-def only_columns(table: Table, used: Collection[int], rows: np.ndarray | slice) -> list[np.ndarray]:
-    """Some rows of the columns in use. The others are not touched, as they may be on another machine."""
-    unused = np.empty(0)
-    return [table.columns[at][rows] if at in used else unused for at in range(len(table.columns))]
 
 
 @helper

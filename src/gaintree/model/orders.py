@@ -7,7 +7,6 @@ import numpy as np
 from gaintree.model.arrays import Model, Routes, starts
 from gaintree.model.splits import Split, SplitKind
 from gaintree.settings import Settings
-from gaintree.table.recoding import with_column
 from gaintree.table.schema import Column, Schema
 from gaintree.table.table import Table
 
@@ -21,10 +20,12 @@ def as_ranks(table: Table) -> Table:
     """With each ordered column as the numbers of its codes."""
     for at, column in enumerate(table.schema.columns):
         if column.is_ordered:
-            ranks = np.where(table.columns[at] < 0, np.nan, table.columns[at])
-            # A table whose rows are fetched from a cluster would fetch codes, so it is made plain.
-            table = with_column(Table(**vars(table)), at, Column(column.name, "number"), ranks)
+            table = table.recoded(at, Column(column.name, "number"), _ranks)
     return table
+
+
+def _ranks(codes: np.ndarray) -> np.ndarray:
+    return np.where(codes < 0, np.nan, codes)
 
 
 def as_sets(split: Split, schema: Schema) -> Split:

@@ -30,7 +30,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def _start(function: Callable[[Item], Result], item: Item) -> "Future[Result]":
+def in_background(function: Callable[[Item], Result], item: Item) -> "Future[Result]":
     # The context says in which language the other thread reports.
     return _pool().submit(copy_context().run, function, item)
 
@@ -44,7 +44,7 @@ def side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> l
     """Apply a function to each item on a thread of its own, the first on this one."""
     if len(items) == 1:
         return [function(items[0])]
-    others = [_start(function, item) for item in items[1:]]
+    others = [in_background(function, item) for item in items[1:]]
     try:
         first = function(items[0])
     finally:
@@ -70,14 +70,17 @@ def share_out(function: Callable[[Item], object], items: Sequence[Item], n_threa
     side_by_side(work, range(max(1, min(n_threads, len(items)))))
 
 
-def map_ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Like `map`, but another thread works on the next item while the caller uses a result.
+def map_ahead(
+    function: Callable[[Item], Result], items: Iterable[Item], n_threads: int | None = None
+) -> Iterator[Result]:
+    """Like `map`, but other threads (by default two) work on the next items while the caller uses a result.
 
     The items are drawn on the caller's thread, so no other is ever left waiting for a pipe.
     """
     remaining = iter(items)
     first = list(islice(remaining, 2))
-    is_alone = len(first) < 2 or thread_count(None) == 1
+    n_threads = n_threads or min(2, thread_count(None))
+    is_alone = len(first) < 2 or n_threads == 1
     remaining = chain(iter(first), remaining)
     del first  # Items may be large, and these would be kept to the end.
     if is_alone:
@@ -86,8 +89,8 @@ def map_ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iter
     tasks: deque[Future[Result]] = deque()
     try:
         for item in remaining:
-            tasks.append(_start(function, item))
-            if len(tasks) > 1:
+            tasks.append(in_background(function, item))
+            if len(tasks) >= n_threads:
                 yield tasks.popleft().result()
         while tasks:
             yield tasks.popleft().result()

@@ -176,6 +176,7 @@ def read_by_schema(
     schema: Schema,
     *,
     with_target: bool = False,
+    may_be_empty: bool = False,
     needed: Iterable[int] | None = None,
     weight: str | None = None,
     counts: Sequence[str] | None = (),
@@ -192,7 +193,7 @@ def read_by_schema(
     checked = checked_options(options)
     reader = _SchemaReader(schema, checked, needed, n_threads, with_target, weight, counts, usual_counts)
     table = combine([reader.stretch(sheet) for sheet in reader.sheets(data, is_streamed=False)])
-    return require_rows(table) if with_target else table
+    return require_rows(table) if with_target and not may_be_empty else table
 
 
 def read_new_rows(

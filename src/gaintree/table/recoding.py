@@ -51,9 +51,7 @@ def without_columns(table: Table, columns: Collection[int]) -> Table:
 
 
 def with_column(table: Table, position: int, column: Column, cells: np.ndarray) -> Table:
-    columns, arrays = list(table.schema.columns), list(table.columns)
-    columns[position], arrays[position] = column, cells
-    return replace(table, schema=replace(table.schema, columns=tuple(columns)), columns=tuple(arrays))
+    return table.recoded(position, column, lambda _: cells)
 
 
 def _codes_of(column: Column, values: Sequence[Value]) -> list[int | None]:

@@ -1,6 +1,6 @@
 """What the columns of a table mean. A model carries its schema, so it needs no training data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -65,6 +65,9 @@ class Schema:
     @property
     def is_regression(self) -> bool:
         return self.target.kind != "category"
+
+    def with_column(self, position: int, column: Column) -> "Schema":
+        return replace(self, columns=(*self.columns[:position], column, *self.columns[position + 1 :]))
 
     @cached_property
     def positions(self) -> dict[str, int]:

@@ -1,13 +1,13 @@
 """A table as the learner takes it: a schema and one array for each column."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from gaintree.table.cells import CellTexts
-from gaintree.table.schema import Schema
+from gaintree.table.schema import Column, Schema
 from gaintree.text.catalogue import Wording
 
 TARGET = -1
@@ -93,6 +93,35 @@ class Table:
         On a cluster it runs on the worker that holds the column, so that only its result travels.
         """
         return function(self, rows, *arguments)
+
+    def at_rows(
+        self, rows: np.ndarray, columns: Collection[int], function: Callable[..., Result], *arguments: Any
+    ) -> Result:
+        """`function(part, *arguments)`, where the part has these rows of these columns, and of the target.
+
+        On a cluster they are brought together on one worker, so they should come to about `most_cells`.
+        """
+        return function(self.excerpt(rows, columns), *arguments)
+
+    def excerpt(self, rows: np.ndarray | slice, columns: Collection[int]) -> "Table":
+        """Some rows of the target and of some columns. The other columns are left empty."""
+        assert self.target is not None
+        target, unused = self.target[rows], np.empty(0)
+        cells = (
+            self.columns[at][rows] if at in columns else unused for at in range(len(self.schema.columns))
+        )
+        return Table(self.schema, tuple(cells), len(target), target)
+
+    @property
+    def most_cells(self) -> int | None:
+        """If the attributes are on a cluster, how many cells may be brought to one worker. Else None."""
+        return None
+
+    def recoded(self, position: int, column: Column, recode: Callable[[np.ndarray], np.ndarray]) -> "Table":
+        """With an attribute replaced by a function of each of its cells."""
+        cells = recode(self.columns[position])
+        columns = (*self.columns[:position], cells, *self.columns[position + 1 :])
+        return replace(self, schema=self.schema.with_column(position, column), columns=columns)
 
     def row_arrays(self) -> dict[str, np.ndarray]:
         """By field, whatever the table has for each row beside its attributes."""

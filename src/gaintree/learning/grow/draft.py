@@ -77,12 +77,17 @@ def with_seen_thresholds(
     is_given = np.isin(model.nodes.number, given_tests).repeat(model.nodes.n_splits) if given_tests else False
     cuts = np.flatnonzero((model.splits.kind == AT_MOST) > is_given)
     columns = model.splits.column[cuts]
+    rows = slice(None) if sample is None else np.flatnonzero(sample)
 
     def lower(column: int) -> None:
         splits = cuts[columns == column]
-        values = np.sort(table.columns[column] if sample is None else table.columns[column][sample != 0])
-        seen = values[np.searchsorted(values, thresholds[splits], "right") - 1] + 0.0
-        thresholds[splits] = np.where(np.isfinite(seen), seen, thresholds[splits])
+        thresholds[splits] = table.at_column(column, _seen_values, rows, column, thresholds[splits])
 
     share_out(lower, list(set(columns.tolist()) - given), n_threads)
     return replace(model, splits=model.splits._replace(threshold=thresholds))
+
+
+def _seen_values(table: Table, rows: np.ndarray | slice, column: int, thresholds: np.ndarray) -> np.ndarray:
+    values = np.sort(table.columns[column][rows])
+    seen = values[np.searchsorted(values, thresholds, "right") - 1] + 0.0
+    return np.where(np.isfinite(seen), seen, thresholds)

@@ -12,6 +12,8 @@ from gaintree.learning.kernels.node_totals import collect_classes, copy_floats, 
 from gaintree.learning.kernels.partition import gap_share
 from gaintree.learning.kernels.pruner_state import (
     ACTION,
+    ADD_UP,
+    AWAIT,
     CHANGE,
     COMPARE,
     COUNT,
@@ -20,8 +22,10 @@ from gaintree.learning.kernels.pruner_state import (
     ESTIMATE,
     FIRST_KEPT,
     GAP_COUNT,
+    IF_RAISED,
     JOB,
     JOB_NODE,
+    KEPT_BELOW,
     KEPT_COUNT,
     KEPT_START,
     LEAF_ESTIMATE,
@@ -39,6 +43,7 @@ from gaintree.learning.kernels.pruner_state import (
     add_classes,
     append_rows,
     divide,
+    find_groups,
     gather,
     push,
     push_group,
@@ -67,9 +72,8 @@ from gaintree.runtime.kernel import helper, kernel
 KEPT, MADE_LEAF, RAISED = range(3)
 LOG_HEAD = 9
 """A decision: node, weight, errors, three estimates, heaviest, outcome, children. A pair for each follows."""
-DONE, NEEDS_ROOM, PAUSED = range(3)
+DONE, NEEDS_ROOM, NEEDS_CELLS, AWAITS, PAUSED = range(5)
 _FAVOUR_SMALLER = 0.1
-_WORK_BETWEEN_PAUSES = 10_000_000
 
 
 @helper
@@ -143,10 +147,10 @@ def list_children(s: Pruner, node: int, n_groups: int) -> int:
 def visit(s: Pruner, node: int) -> None:
     """Count the node's rows afresh and hand them to its children, which are pruned first."""
     at, note = node * NODE, node * NOTE
-    add_classes(s)
+    add_classes(s, s.job, 0)
     record_classes(s, node)
     s.notes[note + ESTIMATE] = s.notes[note + LEAF_ESTIMATE] = estimate(s, int(s.nodes[at + VALUE]))
-    s.notes[note + ERRORS] = s.answer_cost
+    s.notes[note + ERRORS], s.notes[note + KEPT_BELOW] = s.answer_cost, 0.0
     if s.nodes[at + REASON] == PURE and s.width > 1 and s.errors >= EPSILON:
         s.nodes[at + REASON] = float(PRUNED)
     if not s.nodes[at + N_CHILDREN]:
@@ -156,8 +160,9 @@ def visit(s: Pruner, node: int) -> None:
         make_leaf(s, node, PRUNED)
         return
     s.notes[note + FIRST_KEPT], s.notes[note + N_KEPT] = float(s.n_kept), float(s.group_sizes[0] * s.raises)
-    copy_floats(s.pairs, 2 * s.group_starts[0], s.kept, 2 * s.n_kept, 2 * s.group_sizes[0] * s.raises)
-    s.n_kept += s.group_sizes[0] * s.raises
+    for gap in range(s.group_starts[0], s.group_starts[0] + s.group_sizes[0] * s.raises):
+        s.kept_rows[s.n_kept], s.kept_weights[s.n_kept] = s.rows[gap], s.weights[gap]
+        s.n_kept += 1
     push(s, COMPARE, node)
     known_weight = 0.0
     for branch in range(n_children):
@@ -187,47 +192,67 @@ def heaviest_child(s: Pruner, node: int) -> int:
 def compare(s: Pruner, node: int) -> None:
     """With the children pruned, start sending the heaviest the rows that it does not have."""
     push(s, DECIDE, node)
-    heaviest, s.change = heaviest_child(s, node), 0.0
+    heaviest = heaviest_child(s, node)
     if not s.raises or not s.nodes[heaviest * NODE + N_CHILDREN]:
         return
     note, start, end = heaviest * NOTE, int(s.job[START]), int(s.job[START] + s.job[COUNT])
     n_gaps, own = int(s.notes[node * NOTE + N_KEPT]), int(s.notes[note + OWN_START])
     after = own + int(s.notes[note + OWN_COUNT])
     s.job[START], s.job[COUNT] = s.job[TOP], 0.0
-    append_rows(s, s.pairs, start, n_gaps, 1.0 - s.notes[note + OWN_SHARE])
-    append_rows(s, s.pairs, start + n_gaps, own - start - n_gaps, 1.0)
-    append_rows(s, s.pairs, after, end - after, 1.0)
+    append_rows(s, s.rows, s.weights, start, n_gaps, 1.0 - s.notes[note + OWN_SHARE])
+    append_rows(s, s.rows, s.weights, start + n_gaps, own - start - n_gaps, 1.0)
+    append_rows(s, s.rows, s.weights, after, end - after, 1.0)
     push(s, SEND, heaviest)
 
 
 @helper
+def estimate_with(s: Pruner, leaf: int, job: int) -> float:
+    """The estimate of a leaf (-1: an empty branch) that had a job's rows too."""
+    add_classes(s, s.jobs, job)
+    if leaf >= 0:
+        first = int(s.nodes[leaf * NODE + FIRST_COUNT])
+        for count in range(first, first + int(s.nodes[leaf * NODE + N_COUNTS])):
+            s.class_weights[int(s.counts[2 * count])] += s.counts[2 * count + 1]
+    return estimate(s, collect_classes(s))
+
+
+@helper
 def send(s: Pruner, node: int) -> None:
-    """Add to `change` what the job's rows would add to the estimate below a node (-1: an empty branch)."""
-    at = node * NODE
-    if node < 0 or not s.nodes[at + N_CHILDREN]:
-        add_classes(s)
-        if node >= 0:
-            first = int(s.nodes[at + FIRST_COUNT])
-            for count in range(first, first + int(s.nodes[at + N_COUNTS])):
-                s.class_weights[int(s.counts[2 * count])] += s.counts[2 * count + 1]
-            s.change -= s.notes[node * NOTE + ESTIMATE]
-        s.change += estimate(s, collect_classes(s))
-        return
+    """Start working out the estimate that a subtree would have with the job's rows too."""
+    at, note = node * NODE, node * NOTE
     n_groups, first, n_old = divide(s, node), int(s.nodes[at + FIRST_CHILD]), int(s.nodes[at + N_CHILDREN])
-    known_weight = 0.0
+    known_weight, s.notes[note + IF_RAISED] = 0.0, 0.0
     for group in range(1, n_groups):
         if group <= n_old:
             s.group_weights[group] += s.notes[(first + group - 1) * NOTE + OWN_WEIGHT]
         known_weight += s.group_weights[group]
+    push(s, ADD_UP, node)
     for group in range(1, n_groups):
         child = first + group - 1 if group <= n_old else -1
         share = gap_share(s.group_weights[group], known_weight, s.release8 != 0)
         change = share - (s.notes[child * NOTE + OWN_SHARE] if child >= 0 else 0.0)
-        n_kept = s.notes[node * NOTE + N_KEPT] if change != 0.0 else 0.0
-        if s.group_sizes[group] or s.group_sizes[0] or n_kept:
-            job = push_group(s, SEND, child, group, share)
-            s.jobs[job + KEPT_START], s.jobs[job + KEPT_COUNT] = s.notes[node * NOTE + FIRST_KEPT], n_kept
-            s.jobs[job + CHANGE] = change
+        n_kept = s.notes[note + N_KEPT] if change != 0.0 else 0.0
+        if not (s.group_sizes[group] or s.group_sizes[0] or n_kept):
+            s.notes[child * NOTE + IF_RAISED] = s.notes[child * NOTE + ESTIMATE]
+            continue
+        job = push_group(s, SEND, child, group, share)
+        s.jobs[job + KEPT_START], s.jobs[job + KEPT_COUNT] = s.notes[note + FIRST_KEPT], n_kept
+        s.jobs[job + CHANGE] = change
+        if child < 0 or not s.nodes[child * NODE + N_CHILDREN]:
+            s.n_jobs -= 1
+            errors = estimate_with(s, child, job)
+            if child < 0:
+                s.notes[note + IF_RAISED] += errors
+            else:
+                s.notes[child * NOTE + IF_RAISED] = errors
+
+
+@helper
+def add_up(s: Pruner, node: int) -> None:
+    """The sum goes by the tree's shape, so it is the same to the last bit wherever its parts were done."""
+    first = int(s.nodes[node * NODE + FIRST_CHILD])
+    for child in range(first, first + int(s.nodes[node * NODE + N_CHILDREN])):
+        s.notes[node * NOTE + IF_RAISED] += s.notes[child * NOTE + IF_RAISED]
 
 
 @helper
@@ -240,7 +265,7 @@ def decide(s: Pruner, node: int) -> None:
         as_tree += s.notes[child * NOTE + ESTIMATE]
     if s.raises:
         is_leaf = s.nodes[heaviest * NODE + N_CHILDREN] == 0.0
-        as_branch = as_leaf if is_leaf else s.notes[heaviest * NOTE + ESTIMATE] + s.change
+        as_branch = as_leaf if is_leaf else s.notes[heaviest * NOTE + IF_RAISED]
     outcome = KEPT
     if as_leaf - min(as_tree, as_branch) < _FAVOUR_SMALLER + EPSILON:
         outcome = MADE_LEAF
@@ -264,7 +289,7 @@ def decide(s: Pruner, node: int) -> None:
             log[s.n_log], log[s.n_log + 1] = s.nodes[child * NODE + NUMBER], s.notes[child * NOTE + ESTIMATE]
             s.n_log += 2
     if outcome == KEPT:
-        s.notes[note + ESTIMATE] = as_tree
+        s.notes[note + ESTIMATE], s.notes[note + KEPT_BELOW] = as_tree, s.n_kept - s.notes[note + FIRST_KEPT]
         return
     # The subtree's gap rows and counts were the last to be stored, so their room can be used again.
     s.n_kept, s.n_counts = (
@@ -278,36 +303,55 @@ def decide(s: Pruner, node: int) -> None:
         push(s, VISIT, node)
 
 
+@helper
+def has_room(s: Pruner, count: int) -> bool:
+    """Whether the job in hand, which has so many rows, is sure to fit."""
+    return (
+        s.job[TOP] + count <= s.row_room
+        and count <= s.spare_room
+        and s.n_kept + count <= s.kept_room
+        and s.n_nodes + s.most_children <= s.node_room
+        and s.n_jobs + s.most_children + 2 <= s.job_room
+        and s.n_counts + s.n_classes <= s.count_room
+        and s.n_routes + s.most_children <= s.route_room
+        and s.n_log + LOG_HEAD + 2 * s.most_children <= s.log_room
+    )
+
+
 @kernel("prunes trees")
 def prune(s: Pruner) -> int:
-    """Do jobs until none waits, or it needs room, or it is time to let Ctrl-C through."""
+    """Do jobs until none waits, or it needs something, or it is time to share work and let Ctrl-C through."""
     work = 0
     while s.n_jobs:
         copy_floats(s.jobs, (s.n_jobs - 1) * JOB, s.job, 0, JOB)
+        action, node = s.job[ACTION], int(s.job[JOB_NODE])
         count = int(s.job[COUNT] + s.job[GAP_COUNT] + s.job[KEPT_COUNT])
-        if (
-            s.job[TOP] + count > s.pair_room
-            or count > s.spare_room
-            or s.n_kept + count > s.kept_room
-            or s.n_nodes + s.most_children > s.node_room
-            or s.n_jobs + s.most_children + 2 > s.job_room
-            or s.n_counts + s.n_classes > s.count_room
-            or s.n_routes + s.most_children > s.route_room
-            or s.n_log + LOG_HEAD + 2 * s.most_children > s.log_room
-        ):
+        reads_cells = action <= SEND and s.nodes[node * NODE + N_CHILDREN] > 0.0
+        if action == AWAIT:
+            return AWAITS
+        if work > s.most_work:
+            return PAUSED
+        if not has_room(s, count):
             return NEEDS_ROOM
+        if reads_cells and s.lacks_cells and not s.has_groups:
+            return NEEDS_CELLS
         work += count
         s.n_jobs -= 1
-        gather(s)
-        action, node = s.job[ACTION], int(s.job[JOB_NODE])
+        if reads_cells:
+            gather(s)
+            if not s.has_groups:
+                find_groups(s, node)
+            s.has_groups = False
+        if s.only_groups:
+            break
         if action == VISIT:
             visit(s, node)
-        elif action == COMPARE:
-            compare(s, node)
         elif action == SEND:
             send(s, node)
+        elif action == COMPARE:
+            compare(s, node)
+        elif action == ADD_UP:
+            add_up(s, node)
         else:
             decide(s, node)
-        if work > _WORK_BETWEEN_PAUSES and s.n_jobs:
-            return PAUSED
     return DONE

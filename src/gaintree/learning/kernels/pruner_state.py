@@ -2,6 +2,7 @@
 
 from gaintree.learning.kernels.grower_state import ClassTally
 from gaintree.learning.kernels.node_totals import copy_floats
+from gaintree.learning.kernels.partition import STRIP
 from gaintree.model.cell_reader import cell
 from gaintree.model.records import (
     COLUMN,
@@ -18,12 +19,18 @@ from gaintree.runtime.kernel import Floats, Int32s, Ints, helper
 # A job's rows are a stretch, plus a share of some gap rows, plus a change in the share of some kept ones.
 ACTION, JOB_NODE, START, COUNT, GAP_START, GAP_COUNT, SHARE, KEPT_START, KEPT_COUNT, CHANGE, TOP = range(11)
 JOB = 11
-VISIT, COMPARE, SEND, DECIDE = range(4)
+VISIT, SEND, COMPARE, ADD_UP, DECIDE, AWAIT = range(6)
+"""Only the first two read cells, and each touches only its own subtree, so they can be done elsewhere. A
+job that has been handed over is left as AWAIT."""
 
 # What is noted of each node when it is visited.
 ESTIMATE, LEAF_ESTIMATE, ERRORS, OWN_START, OWN_COUNT, OWN_WEIGHT, OWN_SHARE, FIRST_KEPT, N_KEPT = range(9)
 """OWN: its rows that had its parent's attribute. KEPT: its rows that lack its own."""
-NOTE = 9
+KEPT_BELOW = 9
+"""The kept rows of its whole subtree."""
+IF_RAISED = 10
+"""Its estimate with the rows that were last sent to it."""
+NOTE = 11
 
 
 class Pruner(ClassTally):
@@ -37,11 +44,21 @@ class Pruner(ClassTally):
     mistake_costs: Floats
     """For each class, the mean cost of giving it wrongly."""
     labels: Int32s
-    pairs: Floats
-    """The arena of rows: each is its position in the table and its weight."""
-    n_pairs: int
-    kept: Floats
+    rows: Int32s
+    weights: Floats
+    """The arena of rows: the position of each in the table, and its weight."""
+    is_plain: bool
+    """Whether every weight so far is 1, in which case `weights` is neither read nor written."""
+    kept_rows: Int32s
+    kept_weights: Floats
     n_kept: int
+    lacks_cells: bool
+    """Whether the table is elsewhere, so that the caller must fill `groups` for each job that reads it."""
+    has_groups: bool
+    only_groups: bool
+    """Whether this call is only to fill `groups`, for such a pruner."""
+    most_work: int
+    """The rows to handle before a pause."""
     notes: Floats
     jobs: Floats
     n_jobs: int
@@ -50,7 +67,7 @@ class Pruner(ClassTally):
     n_log: int
     most_children: int
     next_number: int
-    pair_room: int
+    row_room: int
     kept_room: int
     node_room: int
     job_room: int
@@ -59,10 +76,11 @@ class Pruner(ClassTally):
     log_room: int
     spare_room: int
     errors: float
-    change: float
     # Scratch for dividing rows. Group 0 is the gap rows; the branches follow, then any new categories.
+    cell_strip: Floats
     groups: Int32s
-    spare: Floats
+    spare_rows: Int32s
+    spare_weights: Floats
     group_starts: Ints
     group_sizes: Ints
     group_weights: Floats
@@ -73,12 +91,13 @@ class Pruner(ClassTally):
 
 
 @helper
-def append_rows(s: Pruner, source: Floats, start: int, count: int, factor: float) -> None:
+def append_rows(s: Pruner, rows: Int32s, weights: Floats, start: int, count: int, factor: float) -> None:
     """Add rows to the job's stretch, which ends at the top of the arena."""
-    top = int(s.job[TOP])
+    top, to_rows, to_weights = int(s.job[TOP]), s.rows, s.weights
     for i in range(count):
-        s.pairs[2 * (top + i)] = source[2 * (start + i)]
-        s.pairs[2 * (top + i) + 1] = source[2 * (start + i) + 1] * factor
+        to_rows[top + i] = rows[start + i]
+    for i in range(0 if s.is_plain else count):
+        to_weights[top + i] = weights[start + i] * factor
     s.job[TOP] += count
     s.job[COUNT] += count
 
@@ -86,20 +105,31 @@ def append_rows(s: Pruner, source: Floats, start: int, count: int, factor: float
 @helper
 def gather(s: Pruner) -> None:
     """Make the job's rows one stretch, copying them only if it has a share of gap rows."""
-    if s.job[GAP_COUNT] or s.job[KEPT_COUNT]:
-        start, count = int(s.job[START]), int(s.job[COUNT])
-        s.job[START], s.job[COUNT] = s.job[TOP], 0.0
-        append_rows(s, s.pairs, start, count, 1.0)
-        append_rows(s, s.pairs, int(s.job[GAP_START]), int(s.job[GAP_COUNT]), s.job[SHARE])
-        append_rows(s, s.kept, int(s.job[KEPT_START]), int(s.job[KEPT_COUNT]), s.job[CHANGE])
-        s.job[GAP_COUNT], s.job[KEPT_COUNT] = 0.0, 0.0
+    job = s.job
+    if job[GAP_COUNT] or job[KEPT_COUNT]:
+        start, count = int(job[START]), int(job[COUNT])
+        job[START], job[COUNT] = job[TOP], 0.0
+        append_rows(s, s.rows, s.weights, start, count, 1.0)
+        append_rows(s, s.rows, s.weights, int(job[GAP_START]), int(job[GAP_COUNT]), job[SHARE])
+        append_rows(s, s.kept_rows, s.kept_weights, int(job[KEPT_START]), int(job[KEPT_COUNT]), job[CHANGE])
+        job[GAP_COUNT], job[KEPT_COUNT] = 0.0, 0.0
 
 
 @helper
-def add_classes(s: Pruner) -> None:
-    """Add the job's rows to `class_weights`."""
-    for at in range(2 * int(s.job[START]), 2 * int(s.job[START] + s.job[COUNT]), 2):
-        s.class_weights[s.labels[int(s.pairs[at])]] += s.pairs[at + 1]
+def add_stretch(s: Pruner, rows: Int32s, weights: Floats, start: float, count: float, factor: float) -> None:
+    sums, labels, is_plain = s.class_weights, s.labels, s.is_plain
+    for at in range(int(start), int(start + count)):
+        sums[labels[rows[at]]] += 1.0 if is_plain else weights[at] * factor
+
+
+@helper
+def add_classes(s: Pruner, jobs: Floats, at: int) -> None:
+    """Add a job's rows to `class_weights`. They need not have been gathered."""
+    add_stretch(s, s.rows, s.weights, jobs[at + START], jobs[at + COUNT], 1.0)
+    add_stretch(s, s.rows, s.weights, jobs[at + GAP_START], jobs[at + GAP_COUNT], jobs[at + SHARE])
+    add_stretch(
+        s, s.kept_rows, s.kept_weights, jobs[at + KEPT_START], jobs[at + KEPT_COUNT], jobs[at + CHANGE]
+    )
 
 
 @helper
@@ -123,40 +153,70 @@ def push_group(s: Pruner, action: int, node: int, group: int, share: float) -> i
 
 
 @helper
-def divide(s: Pruner, node: int) -> int:
-    """Rearrange the job's rows into groups by the node's split, and return how many groups there are."""
+def group_of(s: Pruner, split: int, value: float) -> int:
+    """A category that has no branch gets the complement of its code."""
+    branch = branch_of(s, split, value)
+    return ~int(value) if branch == STOP else branch - GAP
+
+
+@helper
+def find_groups(s: Pruner, node: int) -> None:
+    """Fill `groups` for the job's rows. Nothing else in pruning reads a cell."""
     split, start, count = int(s.nodes[node * NODE + FIRST_SPLIT]), int(s.job[START]), int(s.job[COUNT])
-    column, n_old = int(s.splits[split * SPLIT + COLUMN]), int(s.nodes[node * NODE + N_CHILDREN]) + 1
-    pairs, groups, sizes, weights, n_groups = s.pairs, s.groups, s.group_sizes, s.group_weights, n_old
+    column, rows, groups, cells = int(s.splits[split * SPLIT + COLUMN]), s.rows, s.groups, s.cell_strip
+    for first in range(0, count, STRIP):
+        size = min(STRIP, count - first)
+        # Fetching the cells first lets their cache misses overlap.
+        for i in range(size):
+            cells[i] = cell(s, column, rows[start + first + i])
+        for i in range(size):
+            groups[first + i] = group_of(s, split, cells[i])
+
+
+@helper
+def count_groups(s: Pruner, n_old: int) -> int:
+    """Size and weigh the groups, giving one to each new category. Returns how many there are."""
+    start, count, n_groups = int(s.job[START]), int(s.job[COUNT]), n_old
+    groups, sizes, totals, weights = s.groups, s.group_sizes, s.group_weights, s.weights
     for group in range(n_groups):
-        sizes[group], weights[group] = 0, 0.0
-    # Fetching the cells first lets their cache misses overlap.
+        sizes[group] = 0
     for i in range(count):
-        s.spare[i] = cell(s, column, int(pairs[2 * (start + i)]))
-    for i in range(count):
-        group = branch_of(s, split, s.spare[i]) - GAP
-        if group == STOP - GAP:
-            code = int(s.spare[i])
-            if s.group_of_code[code] == 0:
-                s.group_of_code[code], s.group_codes[n_groups] = n_groups, float(code)
-                sizes[n_groups], weights[n_groups] = 0, 0.0
+        group = groups[i]
+        if group < 0:
+            if s.group_of_code[~group] == 0:
+                s.group_of_code[~group], s.group_codes[n_groups], sizes[n_groups] = n_groups, float(~group), 0
                 n_groups += 1
-            group = s.group_of_code[code]
-        groups[i] = group
+            groups[i] = group = s.group_of_code[~group]
         sizes[group] += 1
-        weights[group] += pairs[2 * (start + i) + 1]
-    end = 0
     for group in range(n_groups):
-        s.items[group], s.group_starts[group] = 2 * end, start + end
-        end += sizes[group]
+        s.group_starts[group], totals[group] = start, float(sizes[group]) if s.is_plain else 0.0
+        start += sizes[group]
         if group >= n_old:
             s.group_of_code[int(s.group_codes[group])] = 0
+    for i in range(0 if s.is_plain else count):
+        totals[groups[i]] += weights[start - count + i]
+    return n_groups
+
+
+@helper
+def divide(s: Pruner, node: int) -> int:
+    """Rearrange the job's rows into the groups that were found, and return how many there are."""
+    n_groups = count_groups(s, int(s.nodes[node * NODE + N_CHILDREN]) + 1)
+    start, count, groups, cursors = int(s.job[START]), int(s.job[COUNT]), s.groups, s.items
+    rows, weights, spare_rows, spare_weights = s.rows, s.weights, s.spare_rows, s.spare_weights
+    for group in range(n_groups):
+        cursors[group] = s.group_starts[group]
     for i in range(count):
-        at = s.items[groups[i]]
-        s.spare[at], s.spare[at + 1], s.items[groups[i]] = (
-            pairs[2 * (start + i)],
-            pairs[2 * (start + i) + 1],
-            at + 2,
-        )
-    copy_floats(s.spare, 0, pairs, 2 * start, 2 * count)
+        spare_rows[i] = rows[start + i]
+    is_plain = s.is_plain
+    copy_floats(weights, start, spare_weights, 0, 0 if is_plain else count)
+    for i in range(count):
+        at = cursors[groups[i]]
+        rows[at], cursors[groups[i]] = spare_rows[i], at + 1
+        if not is_plain:
+            weights[at] = spare_weights[i]
+    if is_plain and s.group_sizes[0]:
+        s.is_plain = False
+        for at in range(int(s.job[TOP])):
+            weights[at] = 1.0
     return n_groups

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from gaintree.learning.folds import group_codes
+from gaintree.learning.prune.row_batches import by_batch
 from gaintree.learning.prune.validation import losses
 from gaintree.model.arrays import ComplexityRow, Model
-from gaintree.model.cell_reader import only_columns
-from gaintree.predict.answers import end_nodes, visits
+from gaintree.predict.answers import end_nodes, set_fallbacks, visits
 from gaintree.table.table import Table
-
-_ROWS_AT_ONCE = 20_000
 
 
 class _Span(NamedTuple):
@@ -42,11 +41,15 @@ class ErrorTally:
         weight. These are sums over independent pieces: groups, or else rows of weight 1."""
         self.held_weight = self.squared_weights = 0.0
 
-    def add_fold(self, fold: Model, table: Table, held: np.ndarray) -> None:
+    def add_fold(
+        self, fold: Model, fallbacks: np.ndarray, table: Table, held: np.ndarray, n_threads: int
+    ) -> None:
         """Count the losses of a fold's tree on the rows that it held out, which have these weights."""
         self.held_weight += float(held.sum())
         groups, size = None if table.groups is None else group_codes(table.groups), self.changes.shape[1]
-        batches = (self._spans(fold, *batch) for batch in _endings(fold, table, held, groups))
+        of_rows = (held,) if groups is None else (held, groups)
+        endings = by_batch(partial(_endings, fallbacks=fallbacks), fold, table, *of_rows, n_threads=n_threads)
+        batches = (self._spans(fold, *batch) for batch in endings)
         if groups is not None:
             self._add_groups(batches, np.bincount(groups, held))
             return
@@ -109,25 +112,24 @@ def _summed(keys: np.ndarray, amounts: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 
 def _endings(
-    fold: Model, table: Table, held: np.ndarray, groups: np.ndarray | None
-) -> Iterator[tuple[np.ndarray, ...]]:
-    """In batches: the nodes at which held-out rows (or their parts) end, with targets, weights and groups."""
+    table: Table, fold: Model, weights: np.ndarray, groups: np.ndarray | None = None, *, fallbacks: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    """The nodes at which held-out rows (or their parts) end, with targets, weights and groups."""
     assert table.target is not None
-    used, all_rows = set(fold.splits.column.tolist()), np.flatnonzero(held)
-    n_classes = len(table.schema.target.categories)
-    for rows in np.array_split(all_rows, 1 + len(all_rows) // _ROWS_AT_ONCE):
-        held_out = Table(table.schema, tuple(only_columns(table, used, rows)), len(rows))
-        if fold.settings.uses_surrogates:
-            nodes, weights = end_nodes(fold, held_out, 1), held[rows]
-        else:
-            path = visits(fold, held_out)
-            rows, nodes = rows[path.row[path.ends_here]], path.node[path.ends_here]
-            weights = held[rows] * path.share[path.ends_here]
-        targets = table.target[rows]
-        if n_classes and groups is None:
-            pairs, weights = _summed(nodes * n_classes + targets, weights)
-            nodes, targets = np.divmod(pairs, n_classes)
-        yield nodes, targets, weights, np.zeros(len(nodes), np.int8) if groups is None else groups[rows]
+    rows, n_classes = np.arange(table.n_rows), len(table.schema.target.categories)
+    if fold.settings.uses_surrogates:
+        fold = replace(fold)  # Other threads have the same model.
+        set_fallbacks(fold, fallbacks)
+        nodes = end_nodes(fold, table, 1)
+    else:
+        path = visits(fold, table)
+        rows, nodes = path.row[path.ends_here], path.node[path.ends_here]
+        weights = weights[rows] * path.share[path.ends_here]
+    targets = table.target[rows]
+    if n_classes and groups is None:
+        pairs, weights = _summed(nodes * n_classes + targets, weights)
+        nodes, targets = np.divmod(pairs, n_classes)
+    return nodes, targets, weights, np.zeros(len(nodes), np.int8) if groups is None else groups[rows]
 
 
 def chosen_row(model: Model) -> ComplexityRow:

@@ -5,9 +5,12 @@ so one walk of the validation rows serves every step.
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from gaintree.learning.prune.complexity import subtrees
+from gaintree.learning.prune.row_batches import by_batch
 from gaintree.learning.trace.steps import ValidationStep
 from gaintree.model.arrays import Model
 from gaintree.model.cut import cut
@@ -41,18 +44,31 @@ def validation_loss(model: Model, table: Table) -> float:
     return float((lost * row_weights(table)).sum())
 
 
+def subtree_losses(model: Model, table: Table, n_threads: int) -> list[float]:
+    """The `validation_loss` of each of the nested subtrees."""
+    batches = by_batch(_subtree_losses, model, table, row_weights(table), n_threads=n_threads, is_costly=True)
+    return np.sum(list(batches), axis=0).tolist()
+
+
+def _subtree_losses(table: Table, model: Model, weights: np.ndarray) -> list[float]:
+    table = replace(table, weights=weights)
+    return [validation_loss(subtree, table) for _, subtree in subtrees(model)]
+
+
 def row_weights(table: Table) -> np.ndarray:
     return np.ones(table.n_rows) if table.weights is None else table.weights
 
 
-def prune_by_validation(model: Model, validation: Table) -> tuple[Model, Model, tuple[ValidationStep, ...]]:
+def prune_by_validation(
+    model: Model, validation: Table, n_threads: int = 1
+) -> tuple[Model, Model, tuple[ValidationStep, ...]]:
     """The tree as grown, the pruned tree, and the steps, whose nodes are positions in the first.
 
     Pre-pruning goes from the root down and splits only if the loss falls; nothing is grown below the
     children of a refused split. Post-pruning goes deepest first and cuts only if the loss falls. Nodes
     keep their numbers.
     """
-    trial = _Trial(model, validation)
+    trial = _Trial(model, validation, n_threads)
     if model.settings.prune == "post":
         trial.prune_upward()
         return model, cut(model, trial.refused), tuple(trial.steps)
@@ -63,37 +79,53 @@ def prune_by_validation(model: Model, validation: Table) -> tuple[Model, Model, 
     return grown, cut(grown, [moved[node] for node in trial.refused]), steps
 
 
+class _MixedRows(NamedTuple):
+    """Rows that are spread over branches, and then their visits, row after row."""
+
+    actual: np.ndarray
+    weights: np.ndarray
+    n_visits: np.ndarray
+    node: np.ndarray
+    share: np.ndarray
+    ends_here: np.ndarray
+
+
+def _walk(table: Table, model: Model, weights: np.ndarray) -> tuple[np.ndarray, _MixedRows]:
+    """By node, the whole rows' loss if it is a leaf, and that of those which end there; and the rest."""
+    assert table.target is not None
+    walk, is_mixed = visits(model, table), np.zeros(table.n_rows, bool)
+    is_mixed[walk.row[walk.handling == Handling.SPREAD]] = True
+    mixed, ends_here = is_mixed[walk.row], walk.ends_here
+    rows, nodes = walk.row[~mixed], walk.node[~mixed]
+    lost = losses(model.schema, model.settings.costs, table.target[rows], model.nodes.value[nodes])
+    lost *= weights[rows]
+    by_node = np.array([np.bincount(nodes, each, model.n_nodes) for each in (lost, lost * ends_here[~mixed])])
+    of_rows = (each[is_mixed] for each in (table.target, weights, np.bincount(walk.row)))
+    return by_node, _MixedRows(*of_rows, *(each[mixed] for each in (walk.node, walk.share, ends_here)))
+
+
 class _Trial:
     """Rows that stay whole add their losses up by node. A row that is spread over branches gets one answer
     from many leaves, so its running mixture is kept, and it is judged again at each step that it meets."""
 
-    def __init__(self, model: Model, table: Table) -> None:
-        assert table.target is not None
-        self.model, self.actual, self.weights = model, table.target, row_weights(table)
+    def __init__(self, model: Model, table: Table, n_threads: int) -> None:
+        self.model, weights = model, row_weights(table)
         self.steps: list[ValidationStep] = []
         self.refused: list[int] = []
-        self.total = float(self.weights.sum())
-        walk = visits(model, table)
-        is_mixed = np.zeros(table.n_rows, bool)
-        is_mixed[walk.row[walk.handling == Handling.SPREAD]] = True
-        ends_here = (walk.handling == Handling.STOPPED) | (walk.handling == Handling.LEAF)
-
-        whole = ~is_mixed[walk.row]
-        rows, nodes = walk.row[whole], walk.node[whole]
-        lost = (
-            losses(model.schema, model.settings.costs, self.actual[rows], model.nodes.value[nodes])
-            * self.weights[rows]
-        )
-        self.as_leaf = np.bincount(nodes, lost, model.n_nodes).astype(np.float64)
-        self.ending = np.bincount(nodes, lost * ends_here[whole], model.n_nodes).astype(np.float64)
+        self.total = float(weights.sum())
+        sums, batches = np.zeros((2, model.n_nodes)), []
+        for by_node, mixed in by_batch(_walk, model, table, weights, n_threads=n_threads):
+            sums += by_node
+            batches.append(mixed)
+        self.as_leaf, self.ending = sums
 
         # The visits of mixed rows, by node and then by row. Such rows get numbers of their own.
-        mixed = np.flatnonzero(~whole)
-        mixed = mixed[np.argsort(walk.node[mixed], kind="stable")]
-        self.row = (is_mixed.cumsum() - 1)[walk.row[mixed]]
-        self.node, self.share, self.ends_here = walk.node[mixed], walk.share[mixed], ends_here[mixed]
+        mixed = _MixedRows(*map(np.concatenate, zip(*batches, strict=True)))
+        order = np.argsort(mixed.node, kind="stable")
+        self.actual, self.weights = mixed.actual, mixed.weights
+        self.row = np.arange(len(mixed.actual)).repeat(mixed.n_visits)[order]
+        self.node, self.share, self.ends_here = mixed.node[order], mixed.share[order], mixed.ends_here[order]
         self.first_visit = np.searchsorted(self.node, np.arange(model.n_nodes + 1))
-        self.actual, self.weights = self.actual[is_mixed], self.weights[is_mixed]
         self.mixture = np.zeros((len(self.actual), len(model.schema.target.categories) or 1))
         self.mixed_loss = np.zeros(len(self.actual))
         self.loss = 0.0
