@@ -128,7 +128,7 @@ class Pipeline:
         return cut_to_budget(self._in_order(model), self.settings.max_leaves)
 
     def _in_order(self, model: Model) -> Model:
-        """A given tree is not cut to be monotone. It is refused if it is not."""
+        """A given tree is not cut to be monotone. Its reports say where it is not."""
         return model if self.settings.given == "whole" else cut_to_monotone(model)
 
     def _draft(self, coordinator: Coordinator) -> Draft:

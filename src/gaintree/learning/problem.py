@@ -16,7 +16,7 @@ from gaintree.errors import GaintreeError
 from gaintree.learning.folds import checked_folds
 from gaintree.learning.given.changes import changes
 from gaintree.learning.given.counting import counted
-from gaintree.learning.given.learner import learn_given
+from gaintree.learning.learner import learn
 from gaintree.model.arrays import Model
 from gaintree.model.event import event_of
 from gaintree.model.profiles import profiles_of
@@ -52,17 +52,18 @@ class Problem:
     reading: tuple[tuple[str, Any], ...] = ()
     """As `Model.reading`."""
 
+    def tree(self, fold_trees: list[tuple[Model, Table]] | None = None) -> Model:
+        """Learnt afresh, or else counted and grown on from what was given."""
+        how: dict[str, Any] = {"validation": self.validation, "folds": self.folds, "n_jobs": self.n_jobs}
+        if self.given is None:
+            return learn(self.table, self.settings, fold_trees=fold_trees, **how)
+        from gaintree.learning.given.learner import learn_given
+
+        return learn_given(self.given, self.table, self.settings, **how)
+
     def learn(self, fold_trees: list[tuple[Model, Table]] | None = None) -> Model:
-        table = self.table
-        model = learn_given(
-            self.given,
-            table,
-            self.settings,
-            validation=self.validation,
-            folds=self.folds,
-            n_jobs=self.n_jobs,
-            fold_trees=fold_trees,
-        )
+        """The tree, with what a saved model remembers of its table."""
+        table, model = self.table, self.tree(fold_trees)
         passes: list[Callable[[], Any]] = [
             partial(digest_of, table, digested_columns(table, model.tested_columns)),
             partial(profiles_of, table, model.used_columns),

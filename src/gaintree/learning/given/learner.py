@@ -17,20 +17,14 @@ from gaintree.table.table import Table
 
 
 def learn_given(
-    structure: Structure | None,
+    structure: Structure,
     table: Table,
     settings: Settings,
     *,
     validation: Table | None = None,
     folds: Any = None,
     n_jobs: int | None = None,
-    fold_trees: list[tuple[Model, Table]] | None = None,
 ) -> Model:
-    """With no structure, the whole tree is learnt."""
-    if structure is None:
-        return learn(
-            table, settings, validation=validation, folds=folds, n_jobs=n_jobs, fold_trees=fold_trees
-        )
     structure = with_columns_split(structure, table, settings)
     if settings.given == "whole":
         return GivenPipeline(structure, table, settings, validation, folds).model()

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from gaintree.learning.folds import Folds
-from gaintree.learning.given.learner import learn_given
 from gaintree.learning.learner import learn_folds
 from gaintree.learning.problem import Problem
 from gaintree.learning.prune.validation import row_weights
@@ -41,10 +39,7 @@ class Trial:
             return learn_rules(problem.table, settings, n_jobs=problem.n_jobs)
         # Under cross-validation the folds are the evaluation's own, and pruning keeps its default.
         folds = problem.folds if self.folds is None else None
-        validation = self._validation(settings)
-        return learn_given(
-            problem.given, problem.table, settings, validation=validation, folds=folds, n_jobs=problem.n_jobs
-        )
+        return replace(problem, settings=settings, validation=self._validation(settings), folds=folds).tree()
 
     def parts(self, settings: Settings, whole: Model | RuleList) -> Iterator[Part]:
         """Each is fitted as `whole` was."""
@@ -57,8 +52,8 @@ class Trial:
         validation = self._validation(settings)
         models = learn_folds(table, settings, self.folds, validation=validation, n_jobs=n_jobs)
         if self.problem.given is not None:
-            recount = partial(learn_given, self.problem.given, validation=validation, n_jobs=n_jobs)
-            models = ((fold, recount(table.part(fold.training), settings)) for fold in self.folds)
+            recount = replace(self.problem, settings=settings, validation=validation, folds=None)
+            models = ((fold, replace(recount, table=table.part(fold.training)).tree()) for fold in self.folds)
         for fold, model in models:
             fitted = simplify(model, table.part(fold.training), n_jobs=n_jobs) if as_rules else model
             yield Part(fitted, table.part(fold.held_out))
