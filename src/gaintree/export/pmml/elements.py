@@ -18,12 +18,14 @@ _FRAGILE = re.compile(r'^$|["\\<>&]|[^\S ]|^ | $|  ')
 
 def element(tag: str, /, *content: Element | str, **attributes: Value | None) -> Element:
     """With children, or with one text."""
-    made = Element(tag, {name: word(value) for name, value in attributes.items() if value is not None})
-    for part in content:
-        if isinstance(part, str):
-            made.text = part
-        else:
-            made.append(part)
+    made = Element(tag)
+    for name, value in attributes.items():
+        if value is not None:
+            made.set(name, word(value))
+    if content and isinstance(content[0], str):
+        made.text = content[0]
+    else:
+        made.extend(content)  # type: ignore[arg-type]
     return made
 
 
@@ -33,7 +35,7 @@ def truth(is_true: bool = True) -> Element:
 
 def word(value: Value) -> str:
     if isinstance(value, str):
-        if _NOT_XML.search(value):
+        if not value.isprintable() and _NOT_XML.search(value):
             raise GaintreeError("export.not xml", text=repr(value))
         return value
     if isinstance(value, float) and math.isinf(value):
