@@ -143,7 +143,8 @@ def _fill(coder: Coder, n_threads: int, compiled: bool) -> None:
     coder.codes = np.empty((n_rows, coder.n_binned), np.uint16)
     if coder.n_binned:
         in_parts([INTERLEAVE], n_rows, coder.n_binned)
-    coder.ids = None
+    else:
+        coder.ids = None
     coder.lists = np.empty((len(coder.listed), n_rows), np.int64)
     if len(coder.listed):
         in_parts([MAKE_KEYS, RANK], len(coder.listed), n_rows)
@@ -173,6 +174,8 @@ def _describe(coder: Coder, features: list[Feature]) -> Coded:
         "first_bin": first_bin,
         "bin_values": levels,
         "codes": coder.codes,
+        "column_codes": coder.ids,
+        "first_code": order * coder.n_rows,
         "label_bits": coder.label_bits,
         "rank_shift": coder.rank_shift,
     }

@@ -15,7 +15,7 @@ from gaintree.learning.grow.limits import Allowance
 from gaintree.learning.grow.stepper import Stepper
 from gaintree.learning.grow.subtrees import Subtrees, SubtreeThreads
 from gaintree.learning.grow.team import Choice, Divided, Division, Growth, Opened, Placing
-from gaintree.learning.grow.workspace import blank_grower, column_scratch, make_room, node_scratch
+from gaintree.learning.grow.workspace import blank_grower, column_scratch, make_room, node_scratch, shelves
 from gaintree.learning.kernels.grower import grow
 from gaintree.learning.kernels.grower_state import (
     COUNT,
@@ -214,7 +214,8 @@ class Shard:
         tasks, s = list(self.waiting.dealt(nodes, self.n_threads)), self.lead
         Segment.take_from(s)
         s = s.fork(**no_records()._asdict(), n_nodes=0, n_splits=0, n_counts=0, n_routes=0, n_jobs=0)
-        growers = [s, *(s.fork(**node_scratch(s), **scratch) for scratch in self.scratch[1:])]
+        others = (s.fork(**node_scratch(s), **scratch) for scratch in self.scratch[1:])
+        growers = [each.fork(**shelves(s)) for each in (s, *others)]
         threads = SubtreeThreads(growers, self.spreads, self.growth.activity, allowance)
         subtrees = threads.finish(tasks, self.growth.weight)
         self.compiled = self.lead.compiled = any(grower.compiled for grower in growers)

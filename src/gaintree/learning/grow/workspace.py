@@ -15,6 +15,7 @@ from gaintree.model.records import EQUALS, MULTIWAY, SUBSET, no_records, tree_fi
 from gaintree.settings import Settings
 
 _NO_LIMIT = 2**62
+_MOST_SHELVES, _CELLS_ON_SHELVES = 12, 1 << 20
 _CATEGORY_KINDS = {"multiway": MULTIWAY, "subset": SUBSET, "one_vs_rest": EQUALS}
 
 
@@ -92,6 +93,14 @@ def column_scratch(s: Grower) -> dict[str, Any]:
         "int_buffer": np.empty(s.n_rows + 1, np.int64),
         "float_buffer": np.empty(s.n_rows),
     }
+
+
+def shelves(s: Grower) -> dict[str, Any]:
+    """Where a thread that grows subtrees keeps histograms."""
+    size = len(s.bin_values) * s.n_classes
+    count = min(_MOST_SHELVES, _CELLS_ON_SHELVES // size) if 0 < size < s.n_rows * s.n_binned else 0
+    arrays = {"shelves": np.empty(count * size), "shelf_owners": np.full(count, -1)}
+    return {"n_shelves": count, "shelf_size": size, **arrays}
 
 
 def _blocks(dtype: type, **sizes: int) -> dict[str, np.ndarray]:

@@ -2,6 +2,7 @@
 
 import math
 
+from gaintree.learning.kernels.gain_bounds import is_hopeless
 from gaintree.learning.kernels.grower_state import BY_MASK, BY_PREFIX, BY_VALUE, Grower
 from gaintree.learning.kernels.scorer import (
     begin_search,
@@ -12,6 +13,7 @@ from gaintree.learning.kernels.scorer import (
     scores_everything,
 )
 from gaintree.learning.kernels.sorts import rank_keys, rounded_key
+from gaintree.model.impurity import QUADRATIC
 from gaintree.model.records import EQUALS, NODE, RISK
 from gaintree.runtime.kernel import helper, lowest_bit
 
@@ -150,8 +152,8 @@ def try_in_gray_order(s: Grower, n_buckets: int) -> None:
     step = 0
     while step < 1 << (n_buckets - 1):
         mask, level = step ^ (step >> 1), lowest_bit(step | (1 << (n_buckets - 2))) + 1
-        is_hopeless = False
-        while level and not is_hopeless:
+        is_beaten = False
+        while level and not is_beaten:
             level -= 1
             firsts[level], seconds[level] = firsts[level + 1], seconds[level + 1]
             groups, row = firsts if (mask >> level) & 1 else seconds, _GROUPS + level
@@ -161,12 +163,12 @@ def try_in_gray_order(s: Grower, n_buckets: int) -> None:
                 )
             weights[row], groups[level] = weights[groups[level]] + weights[level + 1], row
             purities[row] = purity(s, sums, row * width, weights[row])
-            is_hopeless = purities[firsts[level]] + purities[seconds[level]] + apart[level] <= s.skip_below
+            is_beaten = purities[firsts[level]] + purities[seconds[level]] + apart[level] <= s.skip_below
         if level:
             s.any_allowed = True
         elif mask and is_allowed(s, weights[firsts[0]]):
             s.any_allowed = True
-            if not is_hopeless:
+            if not is_beaten:
                 offer(
                     s, improvement(s, sums, firsts[0] * width, weights[firsts[0]]), weights[firsts[0]], mask
                 )
@@ -182,7 +184,8 @@ def try_prefixes(s: Grower, n_buckets: int) -> None:
     weight = 0.0
     for length in range(1, n_buckets):
         weight += add_bucket(s, s.ranking[length - 1], 1.0)
-        try_left(s, weight, length)
+        if not (s.any_allowed and s.bound == QUADRATIC and is_hopeless(s, s.left_sum, 0, weight)):
+            try_left(s, weight, length)
 
 
 @helper

@@ -29,7 +29,8 @@ from gaintree.learning.kernels.grower_state import (
     TOO_WIDE,
     Grower,
 )
-from gaintree.learning.kernels.histogram import fill_bins, known_count, sum_bins, sum_list
+from gaintree.learning.kernels.histogram import known_count, sum_bins, sum_list
+from gaintree.learning.kernels.kept_bins import fill_or_fetch_bins
 from gaintree.learning.kernels.level_bounds import MONOTONE_HANDICAP, is_within_bounds, level_of
 from gaintree.learning.kernels.scorer import impurity_after, is_allowed, margin, offer, purity, weight_log
 from gaintree.learning.kernels.thresholds import count_list_cuts, search_thresholds
@@ -161,7 +162,7 @@ def score_column(s: Grower, column: int) -> None:
 def score_columns(s: Grower) -> None:
     """Score this thread's columns. The binned ones are cheap, so they go first and set a gain to beat."""
     s.gain_to_beat = NO_FLOOR
-    fill_bins(s, s.first_binned, s.last_binned, False)
+    fill_or_fetch_bins(s)
     for column in range(s.n_lists + s.first_binned, s.n_lists + s.last_binned):
         score_column(s, column)
     for column in range(s.first_list, s.last_list):

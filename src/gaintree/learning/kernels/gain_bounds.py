@@ -27,7 +27,7 @@ import math
 from gaintree.learning.kernels.grower_state import Grower
 from gaintree.learning.kernels.scorer import purity, rest_purity
 from gaintree.model.impurity import LOGARITHMIC, QUADRATIC
-from gaintree.runtime.kernel import helper
+from gaintree.runtime.kernel import Floats, helper
 
 BITS_IN_A_NAT = 1 / math.log(2)
 
@@ -64,6 +64,16 @@ def gain_bound(s: Grower, first: int, last: int) -> float:
     if s.bound == LOGARITHMIC:
         return bound * BITS_IN_A_NAT
     return bound * total / max(min(left * (total - left), right * (total - right)), 1e-300)
+
+
+@helper
+def is_hopeless(s: Grower, sums: Floats, at: int, weight: float) -> bool:
+    """Whether the QUADRATIC formula, which needs no division, rules out the split of a sum from the rest."""
+    squares = 0.0
+    for slot in range(s.width):
+        surplus = sums[at + slot] - s.known_shares[slot] * weight
+        squares += surplus * surplus
+    return squares * s.known_weight < s.skip_below * weight * (s.known_weight - weight)
 
 
 @helper

@@ -16,6 +16,7 @@ from gaintree.learning.kernels.grower_state import (
     Grower,
 )
 from gaintree.learning.kernels.histogram import fill_bins
+from gaintree.learning.kernels.kept_bins import hand_down_bins
 from gaintree.learning.kernels.node_totals import copy_floats, merge_lists, open_node
 from gaintree.learning.kernels.partition import count_groups, move_lists, move_rows, plan_moves, push_children
 from gaintree.learning.kernels.split_records import add_split, mark_branches, midpoint, value_beside
@@ -134,9 +135,10 @@ def grow_jobs(s: Grower) -> int:
             s.nodes[s.node * NODE + N_SPLITS] += add_surrogates(s)
         place_and_plan(s, first_surrogate)
         move_rows(s)
+        push_children(s)
         if s.job[DEPTH] + 1 < s.max_depth and s.count > 2:
             move_lists(s)
-        push_children(s)
+            hand_down_bins(s)
     return DONE
 
 

@@ -124,6 +124,9 @@ class CodedColumns(State):
     """Where each column begins in the arrays that have an item for each code."""
     bin_values: Floats
     codes: Shorts
+    column_codes: Shorts
+    first_code: Ints
+    """The binned columns' codes twice over: row after row, and column after column from these places."""
     label_bits: int
     rank_shift: int
     """An entry of a list is `rank << rank_shift | place << label_bits | class`."""
@@ -233,6 +236,16 @@ class ColumnSums(State):
     """Of the rows that have a value in the column. The shares are the sum over the weight."""
 
 
+class KeptBins(State):
+    """One thread's histograms of jobs that wait (see `kept_bins`). A steered grower has no shelves."""
+
+    n_shelves: int
+    shelf_size: int
+    shelves: Floats
+    shelf_owners: Ints
+    """The node whose histograms each holds."""
+
+
 class CandidateSearch(State):
     """The search among the candidate splits of the column in hand."""
 
@@ -293,6 +306,7 @@ class Grower(
     ColumnResults,
     ChosenSplit,
     ColumnSums,
+    KeptBins,
     CandidateSearch,
     SubsetSearch,
     ThreadShare,

@@ -6,12 +6,12 @@ For surrogates (`by_branch`), a sum holds the weights of the split's two branche
 import math
 
 from gaintree.learning.kernels.grower_state import Grower
-from gaintree.learning.kernels.node_totals import copy_floats
+from gaintree.learning.kernels.node_totals import FEW_CLASSES, copy_floats, count_class, read_ahead
 from gaintree.runtime.kernel import Floats, helper, lowest_bit, prefetch
 
 LONGEST_BLOCK = 512
 _SHORT_LIST = 96
-_LOOK_AHEAD = 16
+_LOOK_AHEAD = 24
 
 
 @helper
@@ -44,7 +44,9 @@ def fill_bins(s: Grower, first: int, last: int, by_branch: bool) -> None:
                 add_row(s, place, bins, width * (first_bin[n_lists + column] + codes[base + column]))
         return
     for place in range(count):
-        prefetch(codes, (rows[start + min(place + _LOOK_AHEAD, count - 1)] >> label_bits) * n_binned + first)
+        ahead = (rows[start + min(place + _LOOK_AHEAD, count - 1)] >> label_bits) * n_binned
+        prefetch(codes, ahead + first)
+        prefetch(codes, ahead + last - 1)
         row = rows[start + place]
         base = (row >> label_bits) * n_binned
         weight = 1.0 if plain else s.weights[start + place]
@@ -135,7 +137,12 @@ def sum_entries(s: Grower, begin: int, end: int, block: int, by_branch: bool) ->
     width = 3 if by_branch else s.width
     at, low, label_bits = block * width, (1 << s.rank_shift) - 1, s.label_bits
     total, second, unsigned = 0.0, 0.0, 0.0
-    if by_branch or (not s.is_regression and (s.n_classes != 2 or width != 2)):
+    if plain and not (by_branch or s.is_regression) and width <= FEW_CLASSES:
+        total = sums[at] = float(end - begin)
+        for slot in range(1, width):
+            sums[at + slot] = count_class(s, lists, begin, end, s.present[slot])
+            sums[at] -= sums[at + slot]
+    elif by_branch or (not s.is_regression and (s.n_classes != 2 or width != 2)):
         label_mask = (1 << label_bits) - 1
         for slot in range(width):
             sums[at + slot] = 0.0
@@ -157,16 +164,10 @@ def sum_entries(s: Grower, begin: int, end: int, block: int, by_branch: bool) ->
             unsigned += abs(s.deviations[place])
         sums[at], sums[at + 1], s.absolute_deviations[block] = total, second, unsigned
     else:
-        if plain:
-            ones = 0
-            for i in range(begin, end):
-                ones += lists[i] & 1
-            total, second = float(end - begin), float(ones)
-        else:
-            for i in range(begin, end):
-                weight = s.weights[start + ((lists[i] & low) >> 1)]
-                total += weight
-                second += weight * (lists[i] & 1)
+        for i in range(begin, end):
+            weight = s.weights[start + ((lists[i] & low) >> 1)]
+            total += weight
+            second += weight * (lists[i] & 1)
         sums[at], sums[at + 1] = total - second, second
     s.sum_weights[block] = total
 
@@ -201,6 +202,7 @@ def sum_list(s: Grower, column: int, n_known: int, by_branch: bool) -> int:
         if is_nominal:
             s.bucket_codes[s.first_bin[column] + n_blocks] = lists[base + at] >> shift
         n_blocks += 1
+        read_ahead(lists, base + at, end - at)
         sum_entries(s, base + at, base + end, n_blocks, by_branch)
         s.block_ends[n_blocks] = at = end
     return n_blocks

@@ -24,7 +24,11 @@ from gaintree.learning.kernels.grower_state import (
 from gaintree.learning.kernels.scorer import gain_scale
 from gaintree.model.impurity import DEVIATION
 from gaintree.model.records import FIRST_COUNT, N_COUNTS, NODE, REASON, RISK, VALUE, WEIGHT, best_class
-from gaintree.runtime.kernel import Floats, Ints, helper
+from gaintree.runtime.kernel import Floats, Ints, helper, prefetch
+
+FEW_CLASSES = 5
+"""Up to here, a pass on vectors for each class is quicker than one pass that adds to memory."""
+_READ_AHEAD, _ITEMS_IN_A_LINE = 512, 8
 
 
 @helper
@@ -39,6 +43,13 @@ def copy_floats(source: Floats, start: int, target: Floats, place: int, count: i
     """Likewise."""
     for i in range(count):
         target[place + i] = source[start + i]
+
+
+@helper
+def read_ahead(items: Ints, start: int, count: int) -> None:
+    """Start loading what follows a run, which is likely to be read next. It may lie past the array's end."""
+    for at in range(start + _READ_AHEAD, start + _READ_AHEAD + count, _ITEMS_IN_A_LINE):
+        prefetch(items, at)
 
 
 @helper
@@ -109,14 +120,27 @@ def merge_lists(s: Grower) -> None:
 
 
 @helper
+def count_class(s: Grower, items: Ints, begin: int, end: int, label: int) -> float:
+    """How many of some rows, or entries of a list, have a class."""
+    count, mask = 0, (1 << s.label_bits) - 1
+    for i in range(begin, end):
+        count += items[i] & mask == label
+    return float(count)
+
+
+@helper
 def sum_classes(s: Grower) -> bool:
     """Record the node's classes, and give each a slot. Returns whether the node is pure."""
     rows, start, mask = s.rows, s.start, (1 << s.label_bits) - 1
-    if s.plain and s.n_classes == 2:
-        ones = 0
+    if s.plain and s.n_classes <= FEW_CLASSES:
+        for label in range(s.n_classes):
+            s.class_weights[label] = count_class(s, rows, start, start + s.count, label)
+    elif s.n_classes == 2:
+        first, second = 0.0, 0.0
         for i in range(start, start + s.count):
-            ones += rows[i] & 1
-        s.class_weights[0], s.class_weights[1] = float(s.count - ones), float(ones)
+            first += s.weights[i] * (1 - (rows[i] & 1))
+            second += s.weights[i] * (rows[i] & 1)
+        s.class_weights[0], s.class_weights[1] = first, second
     else:
         for i in range(start, start + s.count):
             s.class_weights[rows[i] & mask] += 1.0 if s.plain else s.weights[i]

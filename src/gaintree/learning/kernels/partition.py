@@ -19,7 +19,7 @@ from gaintree.learning.kernels.grower_state import (
     Grower,
 )
 from gaintree.learning.kernels.level_bounds import draw_line
-from gaintree.learning.kernels.node_totals import copy_floats, copy_ints
+from gaintree.learning.kernels.node_totals import copy_floats, copy_ints, read_ahead
 from gaintree.model.records import FIRST_CHILD, N_CHILDREN, NODE
 from gaintree.runtime.kernel import Floats, count_bits, helper
 
@@ -42,8 +42,15 @@ def count_groups(s: Grower) -> None:
     else:
         for place in range(s.count):
             sizes[branches[place]] += 1
-    for place in range(0 if s.plain else s.count):
-        weights[branches[place]] += s.weights[s.start + place]
+    if not s.plain and is_two_way(s):
+        first, second = 0.0, 0.0
+        for place in range(s.count):
+            first += s.weights[s.start + place] * (1 - branches[place])
+            second += s.weights[s.start + place] * branches[place]
+        weights[0], weights[1] = first, second
+    elif not s.plain:
+        for place in range(s.count):
+            weights[branches[place]] += s.weights[s.start + place]
     start = 0
     for group in range(n_groups):
         s.group_starts[group] = start
@@ -140,6 +147,7 @@ def part_list(s: Grower, base: int) -> None:
     label_bits, low, ones = s.label_bits, (1 << s.rank_shift) - 1, 0
     for start in range(base, end, STRIP):
         size = min(STRIP, end - start)
+        read_ahead(lists, start, size)
         for i in range(size):
             strip[i] = sides[(lists[start + i] & low) >> (label_bits + 5)]
         for i in range(size):
@@ -162,7 +170,8 @@ def move_lists(s: Grower) -> None:
     """Rearrange each of this thread's lists into the groups, so that no child has to sort."""
     lists, buffer, cursors, count = s.lists, s.int_buffer, s.group_cursors, s.count
     label_bits, low = s.label_bits, (1 << s.rank_shift) - 1
-    for column in range(s.first_list, s.last_list):
+    # Backwards, as the last lists to be scored are the likeliest to be in the cache.
+    for column in range(s.last_list - 1, s.first_list - 1, -1):
         base = column * s.capacity + s.start
         if is_two_way(s):
             part_list(s, base)

@@ -97,9 +97,9 @@ def mark_branches(s: Grower) -> None:
             )
             branches[(entry & low) >> label_bits] = branch
         return
-    rows, codes, start, n_binned, n_values = s.rows, s.codes, s.start, s.n_binned, s.n_values[column]
-    offset, last_low = column - s.n_lists, key // CODE_LIMIT
+    rows, codes, start, n_values = s.rows, s.column_codes, s.start, s.n_values[column]
+    first, last_low = s.first_code[column], key // CODE_LIMIT
     branch_of_code[n_values] = gap
     for place in range(s.count):
-        code = int(codes[(rows[start + place] >> label_bits) * n_binned + offset])
+        code = int(codes[first + (rows[start + place] >> label_bits)])
         branches[place] = int(branch_of_code[code]) if is_nominal else (code > last_low) + (code == n_values)

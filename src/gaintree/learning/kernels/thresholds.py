@@ -4,7 +4,7 @@ Where the criterion declares a bound, few cuts are scored. The bound rules out w
 a running total rules out most cuts inside the others. Neither can drop a cut that would have won.
 """
 
-from gaintree.learning.kernels.gain_bounds import BITS_IN_A_NAT, gain_bound, may_hold_winner
+from gaintree.learning.kernels.gain_bounds import BITS_IN_A_NAT, gain_bound, is_hopeless, may_hold_winner
 from gaintree.learning.kernels.grower_state import CODE_LIMIT, NO_FLOOR, Grower
 from gaintree.learning.kernels.histogram import add_row, place_of
 from gaintree.learning.kernels.node_totals import copy_floats
@@ -156,7 +156,9 @@ def search_thresholds(s: Grower, column: int, n_sums: int, gain_to_beat: float) 
             weight = s.sum_weights[block]
             if block == n_sums or not is_allowed(s, weight):
                 continue
-            if not has_bound or gain_bound(s, block, block) > s.skip_below:
+            if s.bound == QUADRATIC and is_hopeless(s, s.sums, block * s.width, weight):
+                continue
+            if s.bound != LOGARITHMIC or gain_bound(s, block, block) > s.skip_below:
                 key = s.block_ends[block]
                 if not is_listed:
                     key = s.bucket_codes[codes + block - 1] * CODE_LIMIT + s.bucket_codes[codes + block]
