@@ -73,6 +73,43 @@ def test_a_small_tree_fits_one_page(tmp_path):
     assert text.count("\f") == 1
 
 
+def test_a_tree_of_eight_leaves_and_five_levels_is_drawn_whole(tmp_path):
+    frame = applicants("two").rename(columns=lambda name: name.replace("a_rather_long_column_", "income_"))
+    tests = [
+        "income_0 <= 400",
+        " income_1 <= 400",
+        "  income_2 <= 400",
+        "   income_3 <= 400",
+        "    income_0 <= 200",
+    ]
+    lines = [*tests, "    else", "   else", "  else", " else", "  income_2 <= 250", "  else"]
+    outline = "\n".join([*lines, "else", " income_1 <= 250", " else"])
+    tree, text = written(tmp_path, frame, "report.pdf", tree=outline)
+    assert (tree.n_leaves, tree.depth) == (8, 5)
+    assert "Only the top is drawn" not in " ".join(text.split())
+    assert text.count("\f") == 2
+
+
+def test_a_number_that_stays_near_its_mean_has_no_lift(tmp_path):
+    x = np.arange(120) % 6
+    for target, has_lift in ((170 + 2 * x, False), (3**x, True)):
+        _, text = written(tmp_path, {"x": x + 0.5, "y": target + 0.5}, algorithm="cart")
+        assert ("Lift" in text) == has_lift
+
+
+def test_rows_with_no_target_are_not_said_to_be_kept(tmp_path):
+    (tmp_path / "table.csv").write_text("x,z,y\n" + "1.5,,a\n2.5,3.5,b\n" * 20 + "2.5,1.5,\n")
+    _, text = written(tmp_path, tmp_path / "table.csv")
+    assert "Empty cells in z mean" in text and "Rows with no y were left out: 1." in text
+
+
+def test_the_columns_that_matter_are_named(tmp_path):
+    a, b, c = (np.arange(240) // step % 2 for step in (1, 2, 4))
+    data = {"c": c + 0.5, "b": b + 0.5, "a": a + 0.5, "y": 10 * a + 6 * b + c + 0.5}
+    _, text = written(tmp_path, data, algorithm="cart", prune="none")
+    assert "It relies most on a, b." in text  # Their shares are 100, 36 and 1 in 137.
+
+
 def test_the_search_is_not_run_again_and_its_score_is_the_one_reported(tmp_path, monkeypatch):
     searches, search = [], compact_tree.search_sample
     monkeypatch.setattr(compact_tree, "search_sample", lambda *given: searches.append(1) or search(*given))

@@ -179,6 +179,12 @@ def test_the_page_has_captions_and_no_practice_button(visit, tmp_path):  # noqa:
         assert title in (tmp_path / "chart.svg").read_text("utf-8")
 
 
+def test_a_segment_between_a_bound_and_itself_is_one_value():
+    data, tree = {"wind": [25, 30, 35] * 4, "y": list("aba") * 4}, "wind < 30\nelse\n wind <= 30\n else"
+    rules = {each["rule"] for each in gaintree.evaluate(data, tree=tree, numeric="wind", folds=2).segments}
+    assert rules == {"wind < 30", "wind = 30", "wind > 30"}
+
+
 def test_a_segment_between_two_bounds_is_one_range():
     table = {"x": list(range(100, 400, 10)), "y": ["p"] * 10 + ["q"] * 10 + ["p"] * 10}
     tree = gaintree.fit(table, tree="x <= 195\nx > 195\n  x <= 295\n  x > 295", keep="x")

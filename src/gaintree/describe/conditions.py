@@ -97,7 +97,11 @@ def conjunction_writer(
             if before and is_range and (as_ranges or has_or(before)):
                 column = schema.columns[before.column]
                 operator, bound = plain_bound(column, before.operator, before.threshold)
-                text = f"{word_value(column, bound)} {SIGNS[_TURNED[operator]]} {text}"
+                low = word_value(column, bound)
+                if as_ranges and (operator, text) == (">=", f"{column.name} {SIGNS['<=']} {low}"):
+                    text = f"{column.name} = {low}"
+                else:
+                    text = f"{low} {SIGNS[_TURNED[operator]]} {text}"
                 clauses.pop()
             clauses.append((text, has_or(condition)))
         return joint.join(

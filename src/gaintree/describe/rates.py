@@ -1,5 +1,6 @@
 """The words for a node's rate of the event."""
 
+import math
 from collections.abc import Callable
 
 from gaintree.model.arrays import Model
@@ -20,6 +21,11 @@ def rate_writer(schema: Schema, event: Value, lang: str) -> Callable[[float], st
     """A function that words a rate: 27.5% bad."""
     sentence, label = templates("tree", lang)["rate"], event_label(schema, event)
     return lambda rate: sentence.format(rate=word_rate(rate), event=label)
+
+
+def spread_of(model: Model) -> float:
+    """The standard deviation of a regression tree's target."""
+    return math.sqrt(model.nodes.risk[0] / model.nodes.weight[0])
 
 
 def share_writer(model: Model, lang: str) -> Callable[[int], str]:

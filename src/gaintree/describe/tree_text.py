@@ -5,22 +5,22 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from gaintree.describe.conditions import word_condition
-from gaintree.describe.rates import share_writer
+from gaintree.describe.rates import share_writer, spread_of
 from gaintree.describe.visible_nodes import fold, leaves_below
 from gaintree.model.arrays import Branch, Model, Reason
 from gaintree.model.event import shown_event
 from gaintree.model.splits import Condition
-from gaintree.table.schema import choose_language
+from gaintree.table.schema import Schema, choose_language
 from gaintree.text.catalogue import Message, say, templates
 from gaintree.text.counts import word_count
 from gaintree.text.escapes import printable
-from gaintree.text.numbers import significant, word_mean, word_spread
+from gaintree.text.numbers import significant, telling_digits, word_mean, word_spread
 
 SCREENFUL = 100
 """The lines at which a tree is folded, where nobody asked for all of it."""
 _MAX_INDENT = 40
 _MAX_BRANCHES = 30
-_MAX_NAMES = 12
+_MAX_NAMES, _WIDEST_SET = 12, 80
 
 
 def leaf_reason(model: Model, node: int) -> Message:
@@ -46,6 +46,14 @@ def outline(
 ) -> str:
     """One line for each branch. Past `max_lines`, the lightest subtrees fold. Nodes in `lit` are starred."""
     return "\n".join(line.text for line in tree_lines(model, lang, max_lines, lit, digits))
+
+
+def brief_condition(schema: Schema, condition: Condition, lang: str) -> str:
+    """With as many of a set's members as leave room on a terminal's line for the rest of it."""
+    for most in range(min(len(condition.categories), _MAX_NAMES) or 1, 0, -1):
+        if len(text := word_condition(schema, condition, lang, most)) <= _WIDEST_SET:
+            break
+    return text
 
 
 class TreeLine(NamedTuple):
@@ -139,10 +147,16 @@ class _Outline:
         return TreeLine(line, rate, rate_words)
 
     def _condition(self, condition: Condition) -> str:
-        most = _MAX_NAMES if self.is_brief else None
-        return printable(word_condition(self.model.schema, condition, self.lang, most))
+        return printable(
+            brief_condition(self.model.schema, condition, self.lang)
+            if self.is_brief
+            else word_condition(self.model.schema, condition, self.lang)
+        )
 
     def _answer(self, node: int) -> str:
         answer = self.model.answer(node)
-        is_mean = self.model.schema.is_regression
-        return word_mean(float(answer), self.digits) if is_mean else printable(str(answer))
+        if not self.model.schema.is_regression:
+            return printable(str(answer))
+        if self.digits is None and self.model.settings.algorithm == "compact":
+            answer = telling_digits(float(answer), spread_of(self.model))
+        return word_mean(float(answer), self.digits)

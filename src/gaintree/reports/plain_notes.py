@@ -13,5 +13,9 @@ def plain_notes(notes: Iterable[Wording], target: str, lang: str) -> Iterator[Me
     """Those that bear on the figures, worded again."""
     for note in notes:
         if isinstance(note, Note) and f"note {note.kind}" in entries(lang, "briefing"):
-            names = Joined((shown(item[0]) for item in note.items), _MOST_NAMES)
-            yield Message(f"briefing.note {note.kind}", items=names, target=shown(target))
+            # Rows with no target are not kept, and have a note of their own.
+            names = [shown(item[0]) for item in note.items if (note.kind, item[0]) != ("blank", target)]
+            if names:
+                yield Message(
+                    f"briefing.note {note.kind}", items=Joined(names, _MOST_NAMES), target=shown(target)
+                )

@@ -94,6 +94,12 @@ def word_mean(mean: float, digits: int | None = None) -> str:
     return rounded(mean, 0) if 1e5 <= math.fabs(mean) < 1e13 else significant(mean, 6)
 
 
+def telling_digits(mean: float, spread: float) -> float:
+    """A mean, with no more digits than are worth reading among values of this standard deviation."""
+    finer = math.floor(math.log10(abs(mean))) - math.floor(math.log10(spread)) if mean and spread else 1
+    return float(significant(mean, min(max(3 + finer, 2), 12)))
+
+
 def word_spread(deviation: float) -> str:
     """A standard deviation, of which three digits are all that matter."""
     return word_mean(float(significant(deviation, 3)))

@@ -1,19 +1,18 @@
 """The segments and the drift as parts of a document, and their charts."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from gaintree.describe.rates import event_label
+from gaintree.describe.rates import event_label, spread_of
 from gaintree.document.blocks import Block, Figure, Paragraph, Section, Table, TableRow
 from gaintree.reports.evaluation.drift import FEW_ROWS, NOTABLE_PSI, Drift
 from gaintree.reports.evaluation.segments import Segmentation
 from gaintree.rules.rule_list import RuleList
 from gaintree.text.catalogue import Joined, Message
 from gaintree.text.counts import counted
-from gaintree.text.numbers import rounded, significant, word_rate, word_share, word_weight
+from gaintree.text.numbers import rounded, significant, telling_digits, word_rate, word_share, word_weight
 
 NONE = "–"
 MOST_MEMBERS = 5
@@ -49,11 +48,7 @@ class SegmentWriter:
             return NONE
         if not self.schema.is_regression:
             return word_rate(value)
-        # A mean near 0 has no more digits worth reading than the target's spread gives it.
-        nodes = self.segments.leaves.fitted.nodes  # type: ignore[union-attr]
-        spread = math.sqrt(nodes.risk[0] / nodes.weight[0])
-        finer = math.floor(math.log10(abs(value))) - math.floor(math.log10(spread)) if value and spread else 1
-        short = float(significant(value, min(max(3 + finer, 2), 12)))
+        short = telling_digits(value, spread_of(self.segments.leaves.fitted))  # type: ignore[arg-type]
         return word_weight(short) if 1e4 <= short < 1e12 and short % 1 == 0 else significant(short, 12)
 
     def measures(self, segment: dict[str, Any]) -> list[str]:

@@ -1,14 +1,16 @@
 """A fitted tree for a reader who decides by it but did not make it: two pages at most, in plain words."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from gaintree.describe.conditions import word_value
+from gaintree.describe.rates import spread_of
 from gaintree.describe.visible_nodes import leaves_below
-from gaintree.document.blocks import Block, Bullets, Document, Figure, Paragraph, Section, Table
+from gaintree.document.blocks import Bullets, Document, Figure, Paragraph, Section, Table
 from gaintree.model.arrays import Model
 from gaintree.model.monotony import broken_columns
 from gaintree.model.search_record import Scores
@@ -17,7 +19,10 @@ from gaintree.reports.evaluation.intervals import Z_95
 from gaintree.reports.evaluation.segment_sections import SegmentWriter, text_table
 from gaintree.reports.fit.briefing_evidence import Evidence
 from gaintree.reports.fit.briefing_layout import (
+    GAINS_HEIGHT,
     TABLE_ROOM,
+    picture_height,
+    picture_room,
     shortened,
     smaller_trees,
     table_height,
@@ -25,6 +30,7 @@ from gaintree.reports.fit.briefing_layout import (
     tree_picture,
 )
 from gaintree.reports.fit.stability import TOP_LEVELS, Recurrence
+from gaintree.reports.fit.summary import ranked_importances
 from gaintree.reports.plain_notes import plain_notes
 from gaintree.table.words import shown
 from gaintree.text.catalogue import Joined, Message, Wording
@@ -34,6 +40,9 @@ from gaintree.text.numbers import rounded, word_share, word_weight
 _MOST_MEMBERS, _MOST_NAMES, _LONGEST_RULE, _MOST_LINES = 4, 4, 260, 32
 _STEADY = 0.8
 """The share of the refits that must begin alike for the top of a tree to be called stable."""
+_UNEVEN, _TELLING = 0.5, 0.1
+"""The standard deviation, over the mean, of an amount that a few rows hold much of; and the share of the
+importance from which a column is named."""
 
 
 def briefing(model: Model, evidence: Evidence, notes: Sequence[Wording], lang: str) -> Document:
@@ -43,7 +52,11 @@ def briefing(model: Model, evidence: Evidence, notes: Sequence[Wording], lang: s
 class _Writer:
     def __init__(self, model: Model, evidence: Evidence, lang: str) -> None:
         self.model, self.evidence, self.lang = model, evidence, lang
-        self.segments = evidence.result.segmentation
+        self.segments = copy(evidence.result.segmentation)
+        if model.schema.is_regression:
+            # Where no row is far from the mean, as with prices or heights, even a perfect tree finds
+            # the total no sooner than chance does. Lift and capture would then say that it is useless.
+            self.segments.has_shares &= bool(spread_of(model) > _UNEVEN * model.nodes.value[0])
         self.about = SegmentWriter(self.segments, lang)
         self.kind, self.value = self.about.kind, self.about.value
 
@@ -63,14 +76,15 @@ class _Writer:
             for note in notes
             if isinstance(note, Message) and note.key == "folds.restates"
         ]
-        blocks: list[Block] = [self.paragraph([self.message("leak", names=Joined(leaks))])] * bool(leaks)
-        blocks += [self.paragraph(self.findings()), self.paragraph(self.scores())]
+        opening = [self.paragraph([self.message("leak", names=Joined(leaks))])] * bool(leaks)
+        opening += [self.paragraph(self.findings()), self.paragraph(self.scores())]
+        sections = []
         if self.model.n_nodes > 1:
-            blocks += [self.paragraph(self.stability()), self.pictures()]
-            blocks += [self.segment_section()] if len(self.segments.places) else []
+            opening.append(self.paragraph(self.stability()))
+            sections = self.tree_and_segments(picture_room(opening))
         assumed = Bullets(tuple(each.line(self.lang) for each in self.assumptions(notes)))
-        blocks.append(Section((self.say("assumed"),), (assumed,)))
-        return Document(self.say("title"), self.lang, tuple(blocks))
+        sections.append(Section((self.say("assumed"),), (assumed,)))
+        return Document(self.say("title"), self.lang, (*opening, *sections))
 
     def findings(self) -> Iterator[Message]:
         segments, leaves = self.segments, self.segments.leaves
@@ -84,6 +98,10 @@ class _Writer:
             yield self.message("one leaf")
             return
         yield self.message("sorts", n=np.count_nonzero(leaves.weights))
+        if self.model.settings.given != "whole" and len(self.model.tested_columns) > 1:
+            ranked = [name for name, share in ranked_importances(self.model).items() if share >= _TELLING]
+            if ranked:
+                yield self.message("matters", names=Joined(map(shown, ranked[:_MOST_NAMES])))
         if self.kind == "classes":
             return
         # Training alone says which segments are high, so the held-out rows can still test the claim.
@@ -135,7 +153,9 @@ class _Writer:
             yield self.message(f"given {self.model.settings.given}")
             return
         first = shown(self.model.schema.columns[found[0].column].name)
-        yield self.message("rebuilt", n=n, kept=found[0].n_first, name=first)
+        yield self.message(
+            "rebuilt" if found[0].n_first else "rebuilt otherwise", n=n, kept=found[0].n_first, name=first
+        )
         kept = Joined((self.recurrence(each) for each in found), joint="common.semicolon")
         yield self.message("near the top", levels=TOP_LEVELS, kept=kept)
         if found[0].n_first >= _STEADY * n:
@@ -153,17 +173,27 @@ class _Writer:
         low, high = (word_value(column, float(f"{end:.6g}") if is_plain else end) for end in ends)
         return self.message("kept at" if low == high else "kept between", **counts, low=low, high=high)
 
-    def pictures(self) -> Section:
-        svg, is_whole = tree_picture(self.model, self.lang)
-        caption = Joined(
-            [self.message("how to read"), *[self.message("folded")] * (not is_whole)],
-            joint="common.sentence gap",
-        )
-        figures = [Figure(lambda: svg, caption.text(self.lang), is_captioned=True)]
-        figures += [self.about.gains_figure()] if len(self.segments.places) else []
-        return Section((self.say("tree"),), tuple(figures))
+    def tree_and_segments(self, room: float) -> list[Section]:
+        """The gains curve follows the tree, unless the tree needs its room and the second page has some."""
+        if not len(self.segments.places):
+            return [Section((self.say("tree"),), (self.tree_figure(room),))]
+        gains, (table, notes) = self.about.gains_figure(), self.segment_table()
+        can_move = table_height(table) + GAINS_HEIGHT <= TABLE_ROOM
+        tree = self.tree_figure(room if can_move else room - GAINS_HEIGHT)
+        moves = can_move and picture_height(tree.draw()) + GAINS_HEIGHT > room
+        return [
+            Section((self.say("tree"),), (tree,) if moves else (tree, gains)),
+            Section((self.say("segments"),), (table, notes, gains) if moves else (table, notes)),
+        ]
 
-    def segment_section(self) -> Section:
+    def tree_figure(self, room: float) -> Figure:
+        svg, is_whole = tree_picture(self.model, room, self.lang)
+        caption = [self.message("how to read"), *[self.message("folded")] * (not is_whole)]
+        return Figure(
+            lambda: svg, Joined(caption, joint="common.sentence gap").text(self.lang), is_captioned=True
+        )
+
+    def segment_table(self) -> tuple[Table, Paragraph]:
         for smaller in smaller_trees(self.model):
             tops = tops_in(self.model, smaller)
             table = self.table(tops)
@@ -181,7 +211,7 @@ class _Writer:
         notes += [self.message("joined")] * (smaller.n_nodes < self.model.n_nodes)
         if left_out := len(np.unique(tops[self.segments.places])) - len(table.body):
             notes.append(self.message("left out", n=left_out))
-        return Section((self.say("segments"),), (table, self.paragraph(notes)))
+        return table, self.paragraph(notes)
 
     def table(self, tops: np.ndarray) -> Table:
         segments, body = self.segments, []

@@ -6,6 +6,7 @@ import numpy as np
 
 from gaintree.describe.constraints import order_lines
 from gaintree.describe.explanation import Explanation
+from gaintree.describe.tree_text import outline
 from gaintree.document import blocks
 from gaintree.document.blocks import Block, Bullets, Document, Paragraph, Section, TableRow, TreeFigure
 from gaintree.learning.prune.chi_square import significance_of
@@ -117,6 +118,8 @@ def _tree(model: Model, lang: str, max_lines: int | None, shares: dict[int, floa
     remarks = [note.text(lang) for note in tree_notes(model)]
     if max_lines is not None and 1 + model.n_branches.sum() > max_lines:
         remarks.append(_say("folded", lang))
+    elif max_lines is not None and outline(model, lang, max_lines=max_lines) != outline(model, lang):
+        remarks.append(_say("shortened", lang))
     figure = TreeFigure(model, title, tuple(shares), max_lines=max_lines, shares=tuple(shares.items()))
     return Section((title,), (figure, *(Paragraph((remark,)) for remark in remarks)), "tree")
 

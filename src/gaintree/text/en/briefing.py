@@ -9,10 +9,11 @@ WORDS = {
     "overall means": "*What it found.* Over {rows}, {target} averages {value}.",
     "overall classes": {
         "one": "*What it found.* The {rows} all have the same {target}.",
-        "other": "*What it found.* The {rows} have {n:,} values of {target}.",
+        "other": "*What it found.* The {rows} are of {n:,} kinds, by {target}.",
     },
     "one leaf": "The tree does not divide them: every row gets the same answer.",
     "sorts": "A tree of questions sorts them into {n:,} groups, called segments.",
+    "matters": "It relies most on {names}.",
     "contrast event": "The segments above average hold *{share} of the rows and {capture} of all "
     "“{subject}”*: expect a rate of {high} there, against {low} in the rest.",
     "contrast means": "The segments above average hold {share} of the rows: expect *{high} there, against "
@@ -27,7 +28,7 @@ WORDS = {
     "cost": "Its mistakes cost *{cost}* a row, against {baseline} for the best single answer.",
     "ranks event": "Given one “{subject}” row and one other, it rates the right one higher *{auc}* of the "
     "time; a coin would score 50%.",
-    "ranks classes": "Given a row with some value and a row without, it tells which is which *{auc}* of the "
+    "ranks classes": "Given a row of one kind and a row of any other, it tells which is which *{auc}* of the "
     "time; a coin would score 50%.",
     "misses": "It typically misses by *{error}*, against {baseline} for always answering the average, and so "
     "explains {explained} of the variation.",
@@ -38,6 +39,8 @@ WORDS = {
     # How stable it is
     "rebuilt": "*How stable it is.* The tree was rebuilt {n} times, each from a part of the rows, and {kept} "
     "of those began with {name}, as this one does.",
+    "rebuilt otherwise": "*How stable it is.* The tree was rebuilt {n} times, each from a part of the rows. "
+    "This one begins with {name}, but none of those did.",
     "near the top": "Their first {levels} questions included {kept}.",
     "kept": "{name} in {kept} of {n}",
     "kept at": "{name} in {kept} of {n} (cut at {low})",

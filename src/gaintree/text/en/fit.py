@@ -20,6 +20,7 @@ WORDS = {
     "costs": "Each answer is the one of least expected cost.",
     "size": "Tree: {leaves}, depth {depth}",
     "folded": "The tree is folded. `--full` prints all of it, and `-o tree.html` makes a page to explore.",
+    "shortened": "Long sets are cut short. `--full` prints all of their members.",
     "rules": "Rules: the first that a row meets decides",
     "more rules": "… and {n} more, which `--full` prints.",
     "path": "The row",

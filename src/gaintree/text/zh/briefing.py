@@ -9,6 +9,7 @@ WORDS = {
     "overall classes": "*主要发现：*{rows}的 {target} 共有 {n:,} 种取值。",
     "one leaf": "决策树没有划分它们：所有样本的预测都相同。",
     "sorts": "决策树用一连串问题把它们分成 {n:,} 组，每组称为一个分群。",
+    "matters": "它主要依据 {names}。",
     "contrast event": "高于平均的分群占*样本的 {share}，却包含全部“{subject}”的 {capture}*："
     "预计其中的比例为 {high}，其余为 {low}。",
     "contrast means": "高于平均的分群占样本的 {share}：预计*其均值为 {high}，其余为 {low}*。",
@@ -29,6 +30,7 @@ WORDS = {
     "将来的效果应以此为准。",
     # How stable it is
     "rebuilt": "*是否稳定：*每次只用一部分样本，重建了 {n} 棵树，其中 {kept} 棵与本树一样先问 {name}。",
+    "rebuilt otherwise": "*是否稳定：*每次只用一部分样本，重建了 {n} 棵树，但没有一棵像本树这样先问 {name}。",
     "near the top": "它们的前 {levels} 层问题中：{kept}。",
     "kept": "{name} 出现于 {kept}/{n} 棵",
     "kept at": "{name} 出现于 {kept}/{n} 棵（分界为 {low}）",

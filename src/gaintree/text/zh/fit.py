@@ -19,6 +19,7 @@ WORDS = {
     "costs": "每个结点取期望代价最小的类别。",
     "size": "决策树：{leaves}，深度 {depth}",
     "folded": "这棵树已折叠。`--full` 可完整输出；`-o tree.html` 可生成可浏览的网页。",
+    "shortened": "较长的集合已省略部分取值。`--full` 可完整输出。",
     "rules": "规则：样本由它满足的第一条规则判定",
     "more rules": "… 另有 {n} 条，`--full` 可完整输出。",
     "path": "样本的判定过程",
