@@ -136,3 +136,12 @@ def test_beyond_sixteen_categories_the_split_is_the_best_along_the_principal_com
     low = counts[ranking].cumsum(0)[:-1]
     size = 1 + np.argmax(sum((side**2).sum(1) / side.sum(1) for side in (low, counts.sum(0) - low)))
     assert tuple(sorted(ranking[:size])) in model.split(0).groups
+
+
+@pytest.mark.parametrize("gaps", [0, 0.05])
+@pytest.mark.parametrize("n_classes", [2, 3, 7])
+@pytest.mark.parametrize("learner", ["gini", "release 8"])
+def test_histograms_handed_down_while_classes_run_out(monkeypatch, learner, n_classes, gaps):
+    random = np.random.default_rng(n_classes)
+    table = random_table(random, 3000, n_classes, kinds="fnffnf", gaps=gaps, weights="none", noise=0.1)
+    check_large(monkeypatch, table, resolve(table.schema, **LEARNERS[learner] | {"max_depth": 9}))

@@ -3,6 +3,7 @@
 # Numba's annotations do not describe its extension interface.
 # mypy: disable-error-code="override, call-arg, misc, assignment, var-annotated"
 
+import sys
 from collections.abc import Callable
 from inspect import get_annotations
 from typing import Any, get_args
@@ -25,7 +26,16 @@ from numba.extending import (
     register_model,
 )
 
-from gaintree.runtime.kernel import HELPERS, OPTIONAL_HELPERS, Kernel, State, count_bits, lowest_bit, prefetch
+from gaintree.runtime.kernel import (
+    HELPERS,
+    OPTIONAL_HELPERS,
+    Kernel,
+    State,
+    count_bits,
+    lowest_bit,
+    prefetch,
+    read_word,
+)
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
 _registered: set[Callable[..., Any]] = set()
@@ -94,6 +104,17 @@ def _count_bits(typing_context: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(*arguments)
 
 
+@intrinsic
+def _read_word(typing_context: Any, pointer: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = builder.bitcast(builder.gep(arguments[0], [arguments[1]]), ir.IntType(64).as_pointer())
+        word = builder.load(address, align=1)
+        return word if sys.byteorder == "little" else builder.bswap(word)
+
+    return types.int64(pointer, types.int64), generate
+
+
+overload(read_word, strict=False)(lambda text, at: lambda text, at: _read_word(text, at))
 overload(count_bits, strict=False)(lambda word: lambda word: _count_bits(word))
 overload(prefetch, strict=False)(lambda array, at: lambda array, at: _prefetch(array, at))
 overload(lowest_bit, strict=False)(lambda word: lambda word: trailing_zeros(word))

@@ -28,6 +28,7 @@ Floats = Annotated[Any, "float64"]
 Ints = Annotated[Any, "int64"]
 Int32s = Annotated[Any, "int32"]
 Shorts = Annotated[Any, "uint16"]
+Bytes = Annotated[Any, "uint8"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 HELPERS: set[Callable[..., Any]] = set()
@@ -69,6 +70,11 @@ def lowest_bit(word: int) -> int:
 def count_bits(word: int) -> int:
     """Likewise."""
     return word.bit_count()
+
+
+def read_word(text: Any, at: int) -> int:
+    """The eight bytes from here as one number, the first lowest. Compiled, it is one load."""
+    return struct.unpack_from("<q", text, at)[0]
 
 
 def prefetch(array: Any, at: int) -> None:

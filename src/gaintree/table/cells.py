@@ -11,6 +11,7 @@ from gaintree.table.schema import MISSING, DateOrder, Kind, Mark
 from gaintree.table.words import as_text, clean
 
 _DENSE_RANGE = 1 << 16
+_HEAD = 1000
 
 
 @dataclass(slots=True)
@@ -124,38 +125,33 @@ def list_numbers(array: np.ndarray, gaps: np.ndarray | None = None) -> Listed:
         return Listed(known.values, codes)
     if len(array) < 200:
         return list_values(array.tolist())
-    keys = _dense_keys(array)
-    if keys is None:
-        keys = np.unique(array, return_inverse=True)[1]
-    first_rows = _first_rows(keys)
-    code_of_key = np.empty(keys[first_rows].max() + 1, np.int32)
+    keys, n_keys = _keys_of(array)
+    first_rows = _first_rows(keys, n_keys)
+    code_of_key = np.empty(n_keys, np.int32)
     code_of_key[keys[first_rows]] = np.arange(len(first_rows))
     return Listed(array[first_rows].tolist(), code_of_key.take(keys))
 
 
-def _dense_keys(array: np.ndarray) -> np.ndarray | None:
-    """Whole numbers that lie close together are their own keys, with no sort."""
-    if array.dtype.kind not in "bif":
-        return None
-    low, high = array.min().item(), array.max().item()
-    if not -_DENSE_RANGE < low <= high < _DENSE_RANGE:
-        return None
-    keys = array.astype(np.intp, copy=False)
-    if array.dtype.kind == "f" and not np.array_equal(keys, array):
-        return None
-    return keys - int(low) if low < 0 else keys
+def _keys_of(array: np.ndarray) -> tuple[np.ndarray, int]:
+    """A key from 0 up for each cell, and their range. Whole numbers that lie close together need no sort."""
+    if array.dtype.kind in "bif":
+        low, high = array.min().item(), array.max().item()
+        if -_DENSE_RANGE < low <= high < _DENSE_RANGE:
+            keys = array.astype(np.intp, copy=False)
+            if array.dtype.kind != "f" or np.array_equal(keys, array):
+                return keys - int(low) if low else keys, int(high) - int(low) + 1
+    values, keys = np.unique(array, return_inverse=True)
+    return keys, len(values)
 
 
-def _first_rows(keys: np.ndarray) -> np.ndarray:
+def _first_rows(keys: np.ndarray, n_keys: int) -> np.ndarray:
     """Where each key first appears, in rising order. The first few rows usually hold them all."""
-    is_used = np.zeros(keys.max() + 1, bool)
-    is_used[keys] = True
-    first_rows = np.unique(keys[:1000], return_index=True)[1]
-    if len(first_rows) < np.count_nonzero(is_used):
-        firsts = np.full(len(is_used), len(keys))
-        np.minimum.at(firsts, keys, np.arange(len(keys)))
-        first_rows = firsts[is_used]
-    return np.sort(first_rows)
+    firsts, head = np.full(n_keys, len(keys)), keys[:_HEAD]
+    np.minimum.at(firsts, head, np.arange(len(head)))
+    if len(keys) > _HEAD and (is_unmet := firsts == len(keys)).any():
+        later = np.flatnonzero(is_unmet.take(keys))
+        np.minimum.at(firsts, keys[later], later)
+    return np.sort(firsts[firsts < len(keys)])
 
 
 class CellTexts(Sequence[str]):

@@ -1,6 +1,5 @@
 """Tables in memory as sheets: frames, arrays, dicts of columns, one row, or a list of rows."""
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -14,7 +13,6 @@ from gaintree.table.sources.sheet import Sheet, check_names
 from gaintree.table.words import shown
 from gaintree.text.catalogue import Message
 
-_SHORT_ROWS, _MANY_COLUMNS = 5000, 8
 _THE_TABLE = Message("table.the table")
 _SCALARS = (str, int, float, type(None), bytes, np.generic)
 
@@ -26,8 +24,7 @@ def frame_sheet(data: Any) -> Sheet:
     if library == "numpy":
         return _from_array(data)
     if library == "pandas" and hasattr(data, "columns"):
-        labels = data.columns.tolist()
-        return _named(labels, len(data), _pandas_columns(data, labels))
+        return _named(data.columns.tolist(), len(data), _pandas_columns(data))
     if library == "pandas" and hasattr(data, "to_dict"):
         return _from_mapping(data.to_dict())  # A row, as frame.iloc[0] gives it.
     if library == "polars" and hasattr(data, "collect"):
@@ -48,39 +45,9 @@ def frame_sheet(data: Any) -> Sheet:
     raise GaintreeError("table.unknown type", type=type(data).__name__)
 
 
-def _pandas_columns(frame: Any, labels: list[Any]) -> Callable[[int], Any]:
-    n_rows, width = frame.shape
-    together = _short_columns(frame, n_rows) if n_rows <= _SHORT_ROWS and width >= _MANY_COLUMNS else {}
-
-    def fetch(position: int) -> Any:
-        if position in together:
-            return together[position]
-        return frame[labels[position]] if isinstance(labels[position], str) else frame.iloc[:, position]
-
-    return fetch
-
-
-def _short_columns(frame: Any, n_rows: int) -> dict[int, np.ndarray]:
-    """Making a Series takes longer than copying a short column, so those that can be are taken together."""
-    dtypes = frame.dtypes.tolist()
-    if isinstance(dtypes[0], np.dtype) and len(set(dtypes)) == 1:
-        return dict(enumerate(frame.to_numpy().T))
-    if n_rows == 1:
-        text = sys.modules["pandas"].StringDtype
-        return {
-            position: cells if isinstance(dtype, text) else cells.astype(dtype)
-            for position, (cells, dtype) in enumerate(zip(frame.to_numpy(object).T, dtypes, strict=True))
-            if isinstance(dtype, text) or (isinstance(dtype, np.dtype) and dtype.kind in "fiubO")
-        }
-    by_type: dict[np.dtype, list[int]] = {}
-    for position, dtype in enumerate(dtypes):
-        if isinstance(dtype, np.dtype):
-            by_type.setdefault(dtype, []).append(position)
-    together: dict[int, np.ndarray] = {}
-    for positions in by_type.values():
-        if len(positions) >= _MANY_COLUMNS:
-            together.update(zip(positions, frame.take(positions, axis=1).to_numpy().T, strict=True))
-    return together
+def _pandas_columns(frame: Any) -> Callable[[int], Any]:
+    """Making a Series takes longer than reading a short column, and only a private method avoids it."""
+    return getattr(frame, "_get_column_array", lambda position: frame.iloc[:, position])
 
 
 def _named(labels: Sequence[Any], n_rows: int, fetch: Any) -> Sheet:

@@ -13,12 +13,14 @@ from gaintree.table.cells import Cells, Listed, Typed, list_numbers, list_values
 from gaintree.table.dates import DAY, microseconds
 from gaintree.table.numerals import EXACT_WHOLE
 from gaintree.table.schema import MISSING
+from gaintree.table.sources.byte_strings import list_arrow_text, list_by_address
 from gaintree.table.sources.polars_threads import can_use_polars
 from gaintree.table.words import as_text
 
 _SAMPLE = 200
 _HEAD = 4000
 _SLOT_BITS = 16
+_FEW_ROWS, _ROWS_WORTH_A_KERNEL = 16, 50_000
 
 
 class UnusableColumn(Exception):
@@ -94,7 +96,7 @@ def _whole_with_gaps(array: np.ndarray, gaps: np.ndarray) -> Cells:
 def _from_pandas(series: Any) -> Cells:
     pd, dtype = sys.modules["pandas"], series.dtype
     if isinstance(dtype, np.dtype):
-        return _from_numpy(series.to_numpy())
+        return _from_numpy(np.asarray(series))
     array = getattr(series, "array", series)
     if isinstance(dtype, pd.CategoricalDtype):
         return _declared(dtype.categories.tolist(), array.codes, bool(dtype.ordered))
@@ -112,9 +114,8 @@ def _from_pandas(series: Any) -> Cells:
 
 
 def _declared(values: list[Any], codes: np.ndarray, is_ordered: bool = False) -> Listed:
-    return Listed(
-        list(map(_plain_value, values)), codes.astype(np.int32), is_declared=True, is_ordered=is_ordered
-    )
+    plain = values if set(map(type, values)) == {str} else list(map(_plain_value, values))
+    return Listed(plain, codes.astype(np.int32), is_declared=True, is_ordered=is_ordered)
 
 
 def _from_arrow(column: Any) -> Cells:
@@ -133,6 +134,11 @@ def _from_arrow(column: Any) -> Cells:
         column = column.cast(pa.large_string())
     elif not (types.is_string(kind) or types.is_large_string(kind) or types.is_dictionary(kind)):
         return _from_objects(column.to_pylist())
+    if not types.is_dictionary(kind):
+        if len(column) <= _FEW_ROWS:
+            return list_values(column.to_pylist())
+        if len(column) >= _ROWS_WORTH_A_KERNEL and (listed := list_arrow_text(column)):
+            return listed
     coded = column.dictionary_encode()
     if isinstance(coded, pa.ChunkedArray):
         if not coded.num_chunks:
@@ -221,15 +227,13 @@ def _list_objects(objects: Any) -> Listed:
             return list_values(objects.tolist() if isinstance(objects, np.ndarray) else objects)
         if not isinstance(objects, np.ndarray):
             objects = np.fromiter(objects, object, len(objects))
-        if len(objects) < _HEAD or len(set(map(id, objects[:_SAMPLE]))) > _SAMPLE // 2:
-            codes, values = pd.factorize(objects)
-            return Listed(values.tolist(), codes.astype(np.int32))
         # Equal cells tend to be one object, and addresses are hashed far faster than strings.
-        codes, addresses = pd.factorize(np.frombuffer(objects.tobytes(), np.intp))
-        examples = np.empty(len(addresses), np.intp)
-        examples[codes] = np.arange(len(codes))
-        merged, values = pd.factorize(objects[examples])
-        return Listed(values.tolist(), merged.astype(np.int32).take(codes))
+        alike = list_by_address(objects) if len(objects) >= _ROWS_WORTH_A_KERNEL else None
+        codes, values = pd.factorize(objects if alike is None else objects[alike.values])
+        if alike is None:
+            return Listed(values.tolist(), codes.astype(np.int32))
+        is_same = len(values) == len(codes)
+        return Listed(values.tolist(), alike.codes if is_same else codes.astype(np.int32).take(alike.codes))
     except TypeError:
         raise UnusableColumn("table.nested") from None
 

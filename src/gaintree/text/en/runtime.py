@@ -3,6 +3,7 @@
 WORDS = {
     "compiling": "Compiling the code that {purpose} (once on this machine)",
     "reads columns": "reads columns",
+    "reads text": "reads text",
     "grows trees": "grows trees",
     "prunes trees": "prunes trees",
     "finishes trees": "finishes trees",

@@ -3,6 +3,7 @@
 WORDS = {
     "compiling": "正在编译用于{purpose}的代码（本机只需编译一次）",
     "reads columns": "读取各列",
+    "reads text": "读取文本",
     "grows trees": "生成决策树",
     "prunes trees": "剪枝",
     "finishes trees": "整理决策树",
