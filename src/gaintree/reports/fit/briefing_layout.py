@@ -107,7 +107,8 @@ def _most_legible(model: Model, room: float, lang: str) -> tuple[str, bool]:
 
     def unfolded(direction: str) -> tuple[float, str]:
         """Open the nodes with most left to explain, passing over any too large. Gives what they save."""
-        opened, waiting, saved, best = [], [0], 0.0, ""
+        opened: list[int] = []
+        waiting, saved, best = [0], 0.0, ""
         for _ in range(_MOST_TRIES):
             if not waiting:
                 break
