@@ -51,6 +51,12 @@ def test_a_tree_that_is_grown_on_has_a_held_out_score(algorithm, tmp_path):
     assert gaintree.fit(data, tree="a <= 1", algorithm=algorithm).scores is None
 
 
+def test_a_large_table_is_grown_on_in_two_folds():
+    data = {"a": list("ppqq"), "b": list("rsrs"), "n": [40_000] * 4, "y": ["good", "good", "good", "bad"]}
+    scores = gaintree.fit(data, counts="n", tree="a = p\na = q ...", algorithm="cart").scores
+    assert (scores.n_folds, scores.held_out.score, scores.baseline.score) == (2, 1, 0.75)
+
+
 def test_a_fold_that_upsets_the_order_is_still_scored():
     data = {"x": [1.5] * 10 + [8.5] * 10, "y": list("bbbgggggggbbbbgggggg")}
     report = gaintree.evaluate(

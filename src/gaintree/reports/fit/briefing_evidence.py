@@ -16,6 +16,8 @@ from gaintree.table.table import Table
 
 _N_FOLDS = 5
 """As in the compact search. Each is a whole fit, and ten would add little."""
+_AMPLE_ROWS = 100_000
+"""From here half of a table learns much the same small tree as all of it, so two folds will do."""
 
 
 class Evidence(NamedTuple):
@@ -35,6 +37,8 @@ def with_scores(problem: Problem, model: Model, fold_trees: list[tuple[Model, Ta
     n_rows = problem.table.n_counted
     if n_rows < FEWEST_ROWS or model.settings.textbook:
         return model
+    if n_rows >= _AMPLE_ROWS and problem.folds is None:
+        problem = replace(problem, folds=2)
     found = evidence_for(problem, model, fold_trees, "en")
     sizes, size = (SizeScores(1, found.baseline),), model.n_leaves
     record = SearchRecord(n_rows, found.n_folds, size, size, found.held_out, None, sizes, found.later)
