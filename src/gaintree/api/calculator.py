@@ -1,7 +1,8 @@
 """`measure` and `entropy`: single quantities, with their working."""
 
-from dataclasses import replace
 from typing import Any, Unpack
+
+from msgspec import structs
 
 from gaintree.api.answer import Answer
 from gaintree.api.public_calls import public
@@ -74,7 +75,7 @@ class Measurement(Answer):
         return self._measured.curves()
 
     def _write(self) -> Document:
-        return replace(self._measured.write(), practice=self._practice)
+        return structs.replace(self._measured.write(), practice=self._practice)
 
     def _practice(self) -> Practice | None:
         from gaintree.reports.practice.measuring import measure_practice

@@ -1,8 +1,9 @@
 """`solve`: a whole exercise, worked."""
 
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, Unpack
+
+from msgspec import structs
 
 from gaintree.api.answer import Answer
 from gaintree.api.output_formats import OF_A_SOLUTION, Kind
@@ -56,7 +57,7 @@ class Solution(Answer):
         return self._exercise.further.plane_picture(self._exercise.model)
 
     def _write(self) -> Document:
-        return replace(self._exercise.write(), practice=self._practice)
+        return structs.replace(self._exercise.write(), practice=self._practice)
 
     def _practice(self) -> Practice | None:
         from gaintree.reports.practice.growing import tree_practice

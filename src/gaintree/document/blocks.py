@@ -1,9 +1,10 @@
 """The one document model. Every string in it is plain text, which a renderer must escape."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct, structs
 
 from gaintree.describe.tree_text import TreeLine, tree_lines
 from gaintree.document.formula import Formula, Sign
@@ -15,8 +16,7 @@ if TYPE_CHECKING:
     from gaintree.pictures.scene import TreeOptions
 
 
-@dataclass(frozen=True)
-class Math:
+class Math(Struct, frozen=True):
     formula: Formula
 
 
@@ -27,13 +27,11 @@ Role = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Struct, frozen=True):
     content: Line
 
 
-@dataclass(frozen=True)
-class Bullets:
+class Bullets(Struct, frozen=True):
     items: tuple[Line, ...]
     numbered: bool = False
     depths: tuple[int, ...] = ()
@@ -51,14 +49,12 @@ class Bullets:
         return zip(self.depths or (0,) * len(self.items), self.items, strict=True)
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     relation: Sign
     formula: Formula
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(Struct, frozen=True):
     """left = step = step ≈ step. A long step may break between its `formula.terms`."""
 
     left: Formula
@@ -69,8 +65,7 @@ class Equation:
     """The line of the table just above that it works out. See `Table.worked`."""
 
 
-@dataclass(frozen=True)
-class TableRow:
+class TableRow(Struct, frozen=True):
     cells: tuple[Line, ...]
     best: bool = False
     """The winner of a comparison, to be stressed."""
@@ -82,8 +77,7 @@ class TableRow:
         return tuple(map(_stressed, self.cells)) if self.best else self.cells
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(Struct, frozen=True):
     """What makes a table a ruled grid to write in, as wide as the page."""
 
     shares: tuple[float, ...]
@@ -92,8 +86,7 @@ class Form:
     """Of each line below the header, in points."""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     header: tuple[Line, ...]
     body: tuple[TableRow, ...]
     align: str
@@ -107,8 +100,7 @@ class Table:
     form: Form | None = None
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     """A chart of numbers that the text also gives, so that plain text can do without it."""
 
     draw: Callable[[], str]
@@ -120,15 +112,13 @@ class Figure:
     """Whether its caption is printed, as it is in a report."""
 
 
-@dataclass(frozen=True)
-class Gallery:
+class Gallery(Struct, frozen=True):
     """Consecutive figures, to be set side by side."""
 
     figures: tuple[Figure, ...]
 
 
-@dataclass(frozen=True)
-class TreeFigure:
+class TreeFigure(Struct, frozen=True):
     model: Model
     caption: str
     lit: tuple[int, ...] = ()
@@ -155,8 +145,7 @@ class TreeFigure:
         return "\n".join(line.text for line in self.lines(document))
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     title: Line
     blocks: tuple["Block", ...]
     role: Role = "other"
@@ -173,8 +162,7 @@ Block = Paragraph | Bullets | Equation | Table | Figure | TreeFigure | Section
 Laid = Paragraph | Bullets | Equation | Table | Gallery | TreeFigure | Section
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     title: str
     lang: str
     blocks: tuple[Block, ...]
@@ -194,7 +182,7 @@ def with_remarks(document: Document, notes: Iterable[Line] = ()) -> Document:
     remarks = (*notes, *document.remarks)
     title = (say("typesetting.remarks", document.lang),)
     return (
-        replace(document, blocks=(*document.blocks, Section(title, (Bullets(remarks),))))
+        structs.replace(document, blocks=(*document.blocks, Section(title, (Bullets(remarks),))))
         if remarks
         else document
     )

@@ -1,7 +1,8 @@
 """Formulas as small typed trees, so that every format has one source and users' names stay text."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 Symbol = Literal[
     "+", "−", "×", "/", "=", "≈", "≠", "<", "≤", ">", "≥", "∈", "∉", "|", ",", "∑",
@@ -11,53 +12,45 @@ SPACED = frozenset("+−×=≈≠<≤>≥∈∉|∧∨⊕→↔")
 """The signs that stand between two operands, with space on both sides."""
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Struct, frozen=True):
     """Digits with perhaps a point, already rounded, with no sign."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(Struct, frozen=True):
     """One Latin or Greek letter, in italics. A tilde marks the rows whose value is known."""
 
     letter: str
     tilde: bool = False
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(Struct, frozen=True):
     """One of our own upright names: Ent, Gain_ratio, log."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     """Any text, such as a user's column or category. A renderer must escape it."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Sign:
+class Sign(Struct, frozen=True):
     symbol: Symbol
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     items: tuple["Formula", ...]
 
 
-@dataclass(frozen=True)
-class Fraction:
+class Fraction(Struct, frozen=True):
     top: "Formula"
     bottom: "Formula"
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(Struct, frozen=True):
     """A base with a subscript, a superscript or both. On the sign ∑ the subscript goes underneath."""
 
     base: "Formula"
@@ -65,14 +58,12 @@ class Script:
     sup: "Formula | None" = None
 
 
-@dataclass(frozen=True)
-class Fenced:
+class Fenced(Struct, frozen=True):
     body: "Formula"
     fences: Literal["()", "[]", "||"] = "()"
 
 
-@dataclass(frozen=True)
-class Root:
+class Root(Struct, frozen=True):
     body: "Formula"
 
 

@@ -1,9 +1,10 @@
 """The printed page, which PDF, LaTeX and Word share. Lengths are in points."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import islice, takewhile, zip_longest
+
+from msgspec import structs
 
 from gaintree.document.blocks import (
     Block,
@@ -46,7 +47,7 @@ def printed(blocks: Iterable[Block]) -> Iterator[Laid]:
 
 def _with_captions(figures: Sequence[Figure]) -> Iterator[Laid]:
     """Side by side if they fit, with their captions under them."""
-    drawn = [replace(figure, draw=cache(figure.draw)) for figure in figures]
+    drawn = [structs.replace(figure, draw=cache(figure.draw)) for figure in figures]
     are_narrow = sum(picture_width(figure.draw()) + INDENT for figure in drawn) <= WIDTH
     for line in [drawn] if are_narrow else [[figure] for figure in drawn]:
         yield Gallery(tuple(line))
@@ -69,7 +70,7 @@ def _with_worked_tables(blocks: Sequence[Block]) -> Iterator[Block]:
                 # The column's heading is the left side of each, so their first relation is dropped.
                 cells = {at: (Math(row(*formula.items[1:])),) for at, formula in sums.items()}
                 body = (
-                    replace(line, cells=(*line.cells, cells.get(at, ())))
+                    structs.replace(line, cells=(*line.cells, cells.get(at, ())))
                     for at, line in enumerate(block.body)
                 )
                 block = Table((*block.header, block.worked), tuple(body), block.align + "l")

@@ -3,7 +3,7 @@
 A *gate* is a name that a right answer opens. Whatever would tell that answer waits behind it.
 """
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from gaintree.document.blocks import Block, Line
 from gaintree.document.formula import Formula
@@ -11,8 +11,7 @@ from gaintree.document.formula import Formula
 Gates = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Blank:
+class Blank(Struct, frozen=True):
     """A number to type. It is judged by looking its text up, as `check` does."""
 
     name: Formula
@@ -28,8 +27,7 @@ class Blank:
     """Whether a quantity of this kind can be negative, so that a phone must offer a minus."""
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Struct, frozen=True):
     text: str
     is_right: bool
     comment: str = ""
@@ -37,8 +35,7 @@ class Option:
     needs: Gates = ()
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     prompt: Line
     options: tuple[Option, ...]
     """In an order that does not depend on which are right."""
@@ -46,8 +43,7 @@ class Choice:
     working: tuple[Block, ...] = ()
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     items: tuple["Item", ...]
     title: str = ""
     needs: Gates = ()
@@ -58,8 +54,7 @@ class Group:
 Item = Blank | Choice | Group | Block
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(Struct, frozen=True):
     """What a node has proved to be, once a gate is open. Its children wait behind the same one."""
 
     gate: str
@@ -68,8 +63,7 @@ class Ending:
     """The gate of the answer that prunes it."""
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(Struct, frozen=True):
     """The questions at one node; or, with no `endings`, about the whole tree."""
 
     questions: Group
@@ -78,8 +72,7 @@ class Stage:
     endings: tuple[Ending, ...] = ()
 
 
-@dataclass(frozen=True)
-class Practice:
+class Practice(Struct, frozen=True):
     task: tuple[Block, ...]
     tables: tuple[tuple[str, tuple[Block, ...]], ...]
     """What stays in view beside the questions, each with its title."""

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
+from msgspec import structs
 from rich.cells import cell_len
 
 from gaintree.document.blocks import (
@@ -89,7 +89,7 @@ def _block(block: Block, screen: _Screen, width: int, depth: int) -> Iterator[st
         case Equation():
             yield from ("  " + line for line in _equation(block, width - 4))
         case Table(_, body, max_lines=int(most)) if len(body) > most + 2:
-            yield from ("  " + line for line in _table(replace(block, body=body[:most]), width - 2))
+            yield from ("  " + line for line in _table(structs.replace(block, body=body[:most]), width - 2))
             yield "  " + say("evaluation.more lines", screen.document.lang, n=len(body) - most)
         case Table():
             yield from ("  " + line for line in _table(block, width - 2))

@@ -265,7 +265,8 @@ def _write_parquet(frames: Iterable[Any], path: Path) -> int:
     """A file has one type for each column. Stretches of other types wait on disk, and are then joined."""
     import polars as pl
 
-    n_rows, parts = 0, []
+    n_rows = 0
+    parts: list[str] = []
     with tempfile.TemporaryDirectory(prefix=".gaintree-", dir=path.parent) as folder:
         try:
             for schema, alike in groupby(frames, lambda frame: frame.schema):

@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 
 from gaintree.text.catalogue import LANGUAGES
 
-_SCRIPTS: dict[str, Callable[[str], object]] = {"zh": re.compile("[\u3400-\u9fff]").search}
-"""For each language but English, whether a name is written in it."""
+_SCRIPTS: dict[str, str] = {"zh": "[\u3400-\u9fff]"}
+"""For each language but English, a pattern that finds its script."""
 
 
 @dataclass
@@ -61,8 +61,9 @@ def notice_header(names: Sequence[str]) -> None:
 
 def language_of_names(names: Sequence[str]) -> str:
     """The language in which most of them are written."""
-    for lang, is_written_in in _SCRIPTS.items():
-        if 2 * sum(bool(is_written_in(name)) for name in names) > len(names):
+    foreign = [name for name in names if not name.isascii()]
+    for lang, script in _SCRIPTS.items():
+        if 2 * sum(bool(re.search(script, name)) for name in foreign) > len(names):
             return lang
     return "en"
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from gaintree.errors import GaintreeError
 from gaintree.learning.given.growth import OpenLeaf, Top, positions_below
@@ -43,7 +44,8 @@ def work_given(
         model = pipeline.run(Coordinator(pipeline.team, pipeline.growth()))
         grown = notebook.grown or model
         nodes = tuple(
-            replace(step, node=int(grown.nodes.number[step.node]) - 1) for step in _given(grown, table)
+            structs.replace(step, node=int(grown.nodes.number[step.node]) - 1)
+            for step in _given(grown, table)
         )
         steps = Steps(_worked(grown), _worked(model), nodes[:n_recorded], (), notebook.pruning)
         return renumbered(steps) if settings.prune == "pre" else steps
@@ -52,7 +54,7 @@ def work_given(
     top = Top(structure, table, settings)
     parts = [(leaf, _grown_from(leaf, n_recorded, n_jobs)) for leaf in top.open_leaves(validation, folds)]
     steps = _joined(top, parts, validation)
-    return replace(
+    return structs.replace(
         steps, grown=_worked(steps.grown), model=_worked(steps.model), nodes=steps.nodes[:n_recorded]
     )
 
@@ -78,7 +80,7 @@ def _given(model: Model, table: Table) -> Iterator[NodeStep]:
             split = model.split(node)
             if split.kind == SplitKind.MULTIWAY:
                 split = replace(split, groups=tuple((code,) for code in range(model.n_branches[node])))
-            step = replace(step, chosen=score_split(table, rows, weights, split), forced=True)
+            step = structs.replace(step, chosen=score_split(table, rows, weights, split), forced=True)
         yield step
 
 
@@ -101,7 +103,8 @@ def _joined(top: Top, parts: list[tuple[OpenLeaf, Steps]], validation: Table | N
         own_numbers = np.array(places)[steps.model.nodes.number - 1] + 1
         numbers[positions_below(steps.model, model, in_model[leaf.node])] = own_numbers
         nodes |= {
-            places[step.node]: replace(moved(step, places), rows=leaf.rows[step.rows]) for step in steps.nodes
+            places[step.node]: structs.replace(moved(step, places), rows=leaf.rows[step.rows])
+            for step in steps.nodes
         }
         collapsed += [places[node] for node in steps.collapsed]
         pruning += [_moved_pruning(step, places) for step in steps.pruning]
@@ -116,7 +119,7 @@ def _moved_pruning(step: PruningStep, places: list[int]) -> PruningStep:
         return moved(step, places)
     # A pruned subtree may have nodes that raising made and a later step removed.
     children = tuple((places[child] if child < len(places) else child, sum) for child, sum in step.children)
-    return replace(
+    return structs.replace(
         moved(step, places),
         as_leaf=moved(step.as_leaf, places),
         children=children,
@@ -135,7 +138,7 @@ def _of_whole_tree(steps: list[PruningStep], model: Model, validation: Table) ->
             result = total - loss if step.measure == "right" else loss
         others = result - (step.as_split if step.kept else step.as_leaf)
         whole.append(
-            replace(step, as_leaf=step.as_leaf + others, as_split=step.as_split + others, total=total)
+            structs.replace(step, as_leaf=step.as_leaf + others, as_split=step.as_split + others, total=total)
         )
         result = others + (step.as_leaf if model.settings.prune == "pre" else step.as_split)
     return whole[::-1]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from gaintree.learning.prune.complexity import subtrees
 from gaintree.learning.prune.row_batches import by_batch
@@ -75,7 +76,7 @@ def prune_by_validation(
     trial.prune_downward()
     grown = cut(model, np.flatnonzero(np.isin(model.parents, trial.refused)))
     moved = grown.nodes.number.searchsorted(model.nodes.number).tolist()
-    steps = tuple(replace(step, node=moved[step.node]) for step in trial.steps)
+    steps = tuple(structs.replace(step, node=moved[step.node]) for step in trial.steps)
     return grown, cut(grown, [moved[node] for node in trial.refused]), steps
 
 

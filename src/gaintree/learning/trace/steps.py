@@ -5,11 +5,11 @@ those numbers.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, structs
 
 from gaintree.model.arrays import Model
 from gaintree.model.splits import Split
@@ -32,8 +32,7 @@ class Standing(IntEnum):
     """A branch for each of its categories would be more leaves than `max_leaves` allows."""
 
 
-@dataclass(frozen=True)
-class ColumnStep:
+class ColumnStep(Struct, frozen=True):
     column: int
     standing: Standing
     candidates: Sequence[SplitScore]
@@ -57,8 +56,7 @@ class ColumnStep:
     """Too many categories to try every subset: only prefixes in principal-component order were tried."""
 
 
-@dataclass(frozen=True)
-class NodeStep:
+class NodeStep(Struct, frozen=True):
     node: int
     rows: np.ndarray
     """Positions in the table, rising."""
@@ -78,8 +76,7 @@ class NodeStep:
     forced: bool = False
 
 
-@dataclass(frozen=True)
-class ValidationStep:
+class ValidationStep(Struct, frozen=True):
     """The whole tree's result on the validation table, with the node as a leaf and with its split."""
 
     node: int
@@ -92,8 +89,7 @@ class ValidationStep:
     kept: bool
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(Struct, frozen=True):
     """C4.5's pessimistic estimate of the errors among some rows."""
 
     node: int
@@ -102,8 +98,7 @@ class Estimate:
     estimate: float
 
 
-@dataclass(frozen=True)
-class PessimisticStep:
+class PessimisticStep(Struct, frozen=True):
     node: int
     as_leaf: Estimate
     children: tuple[tuple[int, float], ...]
@@ -116,8 +111,7 @@ class PessimisticStep:
     """"kept", "leaf" or "raised". After raising, the heaviest child is pruned again with the node's rows."""
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """An inner node's strength: g = (risk as a leaf - risk of its subtree) / (leaves - 1)."""
 
     node: int
@@ -128,8 +122,7 @@ class Link:
     strength: float
 
 
-@dataclass(frozen=True)
-class WeakestLinkStep:
+class WeakestLinkStep(Struct, frozen=True):
     """One subtree of the sequence, from the grown tree down to the root alone, which has no links."""
 
     alpha: float
@@ -144,8 +137,7 @@ class WeakestLinkStep:
     chosen: bool
 
 
-@dataclass(frozen=True)
-class PenaltyStep:
+class PenaltyStep(Struct, frozen=True):
     """A node as a leaf, and with what is left of its subtree: the loss of each, and then with penalties."""
 
     node: int
@@ -157,8 +149,7 @@ class PenaltyStep:
     kept: bool
 
 
-@dataclass(frozen=True)
-class ChiSquareStep:
+class ChiSquareStep(Struct, frozen=True):
     """The test of a split whose branches are all leaves by now."""
 
     node: int
@@ -174,8 +165,7 @@ Forced = dict[int, int | Split]
 """By node number: the column whose best split to make, or the split itself."""
 
 
-@dataclass(frozen=True)
-class Steps:
+class Steps(Struct, frozen=True):
     grown: Model
     """Before collapse and pruning. Under pre-pruning, nothing stands below a refused split's children."""
     model: Model
@@ -191,5 +181,5 @@ def moved(step: Any, positions: Sequence[int] | Mapping[int, int]) -> Any:
     """A step with each node that it names at its position in another layout of the tree."""
     if isinstance(step, WeakestLinkStep):
         links = tuple(moved(link, positions) for link in step.links)
-        return replace(step, links=links, weakest=tuple(positions[node] for node in step.weakest))
-    return replace(step, node=positions[step.node])
+        return structs.replace(step, links=links, weakest=tuple(positions[node] for node in step.weakest))
+    return structs.replace(step, node=positions[step.node])

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from gaintree.describe.conditions import word_value
 from gaintree.describe.rates import spread_of
@@ -200,7 +200,7 @@ class _Writer:
             if table_height(table) <= TABLE_ROOM:
                 break
         while table_height(table) > TABLE_ROOM:
-            table = replace(table, body=table.body[:-1])
+            table = structs.replace(table, body=table.body[:-1])
         notes = [self.message(f"expected {self.kind}")]
         notes.append(
             self.message("range is" if self.segments.folds else "range given", n=self.evidence.n_folds)

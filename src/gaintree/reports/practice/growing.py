@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from gaintree.criteria import scoring_of
 from gaintree.document.blocks import Block, Math, Paragraph, Table
@@ -73,7 +74,7 @@ class _Growth:
         # Growth is judged as that of a tree which is not pruned. Pruning has questions of its own.
         self._settings = replace(problem.settings, prune="none", max_leaves=None)
         self._standard = Standard(
-            replace(problem, settings=self._settings), replace(steps, model=steps.grown)
+            replace(problem, settings=self._settings), structs.replace(steps, model=steps.grown)
         )
         self._words, self._scoring = (
             Words(self._writer.lang, "practice"),
@@ -96,7 +97,7 @@ class _Growth:
         writer, place = self._writer, node.place
         if len(place.rows):
             step, tests, _ = self._standard.expected(place)
-            step = replace(step, rows=place.rows)
+            step = structs.replace(step, rows=place.rows)
             items, endings = self._split(node, step, tests) if tests else self._leaf(place, step)
         else:
             items, endings = self._empty(place)
@@ -131,7 +132,7 @@ class _Growth:
 
     def _empty(self, place: Place) -> tuple[list[Item], list[Ending]]:
         assert place.parent is not None
-        step = replace(self._standard.expected(place.parent).step, rows=place.parent.rows)
+        step = structs.replace(self._standard.expected(place.parent).step, rows=place.parent.rows)
         return self._answer(place.parent, step, "empty branch", [Paragraph((self._comment("empty branch"),))])
 
     def _answer(

@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import Any, Unpack
 
 import numpy as np
+from msgspec import structs
 
 from gaintree.criteria import scoring_of
 from gaintree.describe.condition_parser import Parser, one_or_more
@@ -95,7 +96,9 @@ class Exercise:
             title = say("given.title", writer.lang, target=writer.schema.target.name)
         title = self.further.smallest.title if self.further.smallest else title
         if writer.rounds_steps:
-            steps = replace(steps, grown=self._as_printed(steps.grown), model=self._as_printed(steps.model))
+            steps = structs.replace(
+                steps, grown=self._as_printed(steps.grown), model=self._as_printed(steps.model)
+            )
         return writer.document(title, self._blocks(steps), steps.grown)
 
     def _as_printed(self, model: Model) -> Model:

@@ -1,9 +1,9 @@
 """The working as plain data, for JSON. Numbers are not rounded."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, structs
 
 from gaintree.criteria import IMPURITIES, Impurity
 from gaintree.describe.conditions import word_condition
@@ -99,8 +99,11 @@ def node_data(writer: Writer, steps: Steps, step: NodeStep) -> dict[str, Any]:
 def pruning_data(step: PruningStep) -> dict[str, Any]:
     """The step's own fields, with nodes by number and not by position."""
 
-    def numbered(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-        data = {name: value + 1 if name in _NODE_FIELDS else value for name, value in fields}
+    def plain(value: Any) -> Any:
+        if not isinstance(value, Struct):
+            return tuple(map(plain, value)) if isinstance(value, tuple) else value
+        fields = structs.asdict(value).items()
+        data = {name: each + 1 if name in _NODE_FIELDS else plain(each) for name, each in fields}
         if "children" in data:
             data["children"] = [
                 {"node": child + 1, "estimate": estimate} for child, estimate in data["children"]
@@ -109,7 +112,7 @@ def pruning_data(step: PruningStep) -> dict[str, Any]:
             data |= {"weakest": [node + 1 for node in data["weakest"]], "links": list(data["links"])}
         return data
 
-    return asdict(step, dict_factory=numbered)
+    return plain(step)
 
 
 def check_data(check: Check) -> dict[str, Any]:

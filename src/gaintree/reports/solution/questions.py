@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
+from msgspec import structs
 
 from gaintree.describe.condition_parser import Parser, Test, one_or_more
 from gaintree.describe.conditions import word_value
@@ -66,7 +67,7 @@ def measure_table(
     step = NodeStep(0, rows, weights, Tally.of_rows(table, rows, weights))
     if not tests or any(test.operator is None for test in tests):
         chosen = replace(table.take(rows), weights=None if (weights == 1).all() else weights)
-        step = replace(survey(chosen, problem.settings), rows=rows, weights=weights)
+        step = structs.replace(survey(chosen, problem.settings), rows=rows, weights=weights)
     if tests:
         questions = [_question(writer, parser, step, test) for test in dict.fromkeys(tests)]
     else:

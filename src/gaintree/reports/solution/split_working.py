@@ -1,9 +1,9 @@
 """The working of some rows, of one split of them, and of the choice among an attribute's splits."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from gaintree.criteria import Impurity, impurity_behind, scoring_of
 from gaintree.document.blocks import Block, Equation, Figure, Line, Math, Paragraph, Table, TableRow
@@ -80,13 +80,13 @@ def split_working(
             if is_first:
                 worked = writer.name(impurity.of_rows, writer.name.branch(number, has_gaps))
                 table = _branch_table(writer, step, score, shown)
-                yield table if impurity.for_numbers else replace(table, worked=(Math(worked),))
+                yield table if impurity.for_numbers else structs.replace(table, worked=(Math(worked),))
             for at, (condition, branch) in enumerate(shown):
                 if branch.weight:
                     within = given(known, writer.condition_formula(condition))
                     rows = writer.shown_rows(step.rows, condition)
                     for equation in impurity_working(writer, step, impurity, within, branch, rows):
-                        yield replace(equation, table_line=at if is_first else None)
+                        yield structs.replace(equation, table_line=at if is_first else None)
             if is_first:
                 yield from writer.left_out(len(shown), sum(bool(branch.weight) for branch in score.branches))
                 yield from [writer.equations.known_share(score)] * has_gaps

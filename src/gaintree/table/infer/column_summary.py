@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
 
 from gaintree.errors import GaintreeError
 from gaintree.table.cells import Bulk, Cells, Listed, Typed
@@ -20,8 +20,7 @@ _FEW_VALUES = 8
 _WHOLE = re.compile(r"([+-]?[0-9]{1,100})(?:\.0+)?")
 
 
-@dataclass(slots=True)
-class ColumnSummary:
+class ColumnSummary(Struct):
     values: dict[Any, int] = field(default_factory=dict)
     """The listed values by first appearance, each with its count if it is text or declared."""
     n_listed: int = 0
@@ -54,8 +53,7 @@ class ColumnSummary:
         self.serials = None if self.serials is None or later.serials is None else self.serials + later.serials
 
 
-@dataclass
-class Summary:
+class Summary(Struct):
     names: Sequence[str]
     columns: dict[str, ColumnSummary]
     n_rows: int

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection, Container, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
 
 from gaintree.table.cell_errors import NO_DATE_ORDER, TWO_READINGS
 from gaintree.table.dates import DAY, fitting_orders, has_offset, has_zone, is_date, parse_date
@@ -49,8 +50,7 @@ class Ambiguous(Exception):
     """A clean cell, and the `Message` that says what is wrong with it and how to cure it."""
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True):
     """What the rest of the table, and the user, say about spelling."""
 
     options: Options
@@ -59,8 +59,7 @@ class Context:
     marks_elsewhere: Callable[[], set[Mark]]
 
 
-@dataclass
-class Reading:
+class Reading(Struct):
     column: Column
     notes: list[Note] = field(default_factory=list)
     numbers: Collection[float] = ()

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
+
+from msgspec import Struct
 
 from gaintree.errors import GaintreeError
 from gaintree.table.cell_errors import cell_error
@@ -43,8 +45,7 @@ from gaintree.text.catalogue import Message, Wording
 _FEW_CLASSES = 10
 
 
-@dataclass(frozen=True)
-class Purpose:
+class Purpose(Struct, frozen=True):
     """What the caller, rather than the user, says about how the table will be used."""
 
     textbook: bool = False
@@ -60,8 +61,7 @@ class Purpose:
     """Those that the user typed. A column that they compare is of numbers, however few."""
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """All that is needed to read any part of a table as the whole of it would be read."""
 
     schema: Schema

@@ -1,15 +1,13 @@
 """Counts of the signs in a block of delimited text, against which Polars' cutting of it is checked."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 _BYTES_IN_CACHE = 1 << 17
 _LINE_FEED, _RETURN, _QUOTE, _SPACE, _ZERO = b'\n\r" 0'
 
 
-@dataclass
-class Census:
+class Census(Struct):
     has_quotes: bool
     n_lines: int
     n_codes: int

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
+
+from msgspec import Struct
 
 from gaintree.errors import GaintreeError
 from gaintree.table.notes import Note, note
@@ -26,8 +28,7 @@ _REMARK = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """What is known of a table before it is opened."""
 
     expected: Collection[str] = ()
@@ -39,8 +40,7 @@ class Request:
     """The columns whose text is wanted even if it is all plain numbers. None means every column."""
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     names: list[str]
     positions: list[int]
     """Where each named column lies in a row."""

@@ -7,10 +7,12 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib import import_module
 from itertools import chain
 from typing import IO, Any
+
+from msgspec import Struct
 
 from gaintree.errors import GaintreeError
 from gaintree.runtime.files import cause_of, matching_files, refuse_if_in_use
@@ -37,8 +39,7 @@ _START_BYTES = 1 << 16
 _PACKERS = {re.compile(rb"\x1f\x8b"): "gzip", re.compile(rb"BZh[1-9]1AY&SY"): "bz2"}
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(Struct, frozen=True):
     """A file held in memory, as typing may need a second look at what a pipe gives only once."""
 
     name: Source
