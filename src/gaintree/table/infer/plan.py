@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from gaintree.errors import GaintreeError
 from gaintree.table.cell_errors import cell_error
@@ -133,7 +133,7 @@ def make_plan(
         if not waiting:
             return planner.plan(readings)
         for name, column in list_columns(waiting).columns.items():
-            summary.columns[name] = replace(column, serials=summary.columns[name].serials)
+            summary.columns[name] = structs.replace(column, serials=summary.columns[name].serials)
         if waiting != {planner.target}:
             # What looked like numbers may turn out to be codes that all differ.
             earlier, planner = planner, _Planner(summary, options, purpose)
