@@ -167,9 +167,8 @@ class Segmentation:
             return min(self.centre + found[0], rate), max(self.centre + found[1], rate)
         ends = [*found, *(interval(counted, is_rate=is_rate, z=self._own_z) or ())]
         lowest, highest = self._range
-        return min(max(self.centre + min(ends), lowest), rate), max(
-            min(self.centre + max(ends), highest), rate
-        )
+        low, high = max(self.centre + min(ends), lowest), min(self.centre + max(ends), highest)
+        return min(low, rate), max(high, rate)
 
     @cached_property
     def _own_z(self) -> float:
@@ -177,11 +176,8 @@ class Segmentation:
         fitted = self.leaves.fitted
         if not isinstance(fitted, Model) or fitted.settings.prune == "none":
             return _Z_OF_A_WINNER
-        return (
-            Z_95
-            if fitted.settings.prune == "cv" or fitted.settings.algorithm == "compact"
-            else _Z_OF_A_WINNER
-        )
+        is_validated = fitted.settings.prune == "cv" or fitted.settings.algorithm == "compact"
+        return Z_95 if is_validated else _Z_OF_A_WINNER
 
     @cached_property
     def _range(self) -> tuple[float, float]:
