@@ -2,7 +2,8 @@
 
 To judge raising, C4.5 sends all of a node's rows down its heaviest child's subtree. That subtree already
 has the counts of its own rows, so only the *change* is sent: the other rows and, wherever those alter a
-split's shares, that split's own gap rows with the difference in weight.
+split's shares, that split's own gap rows with the difference in weight. Where gaps are so many that the
+change would be the greater work, all the rows are sent.
 """
 
 import math
@@ -23,6 +24,7 @@ from gaintree.learning.kernels.pruner_state import (
     FIRST_KEPT,
     GAP_COUNT,
     IF_RAISED,
+    IS_WHOLE,
     JOB,
     JOB_NODE,
     KEPT_BELOW,
@@ -199,9 +201,13 @@ def compare(s: Pruner, node: int) -> None:
     n_gaps, own = int(s.notes[node * NOTE + N_KEPT]), int(s.notes[note + OWN_START])
     after = own + int(s.notes[note + OWN_COUNT])
     s.job[START], s.job[COUNT] = s.job[TOP], 0.0
-    append_rows(s, s.rows, s.weights, start, n_gaps, 1.0 - s.notes[note + OWN_SHARE])
-    append_rows(s, s.rows, s.weights, start + n_gaps, own - start - n_gaps, 1.0)
-    append_rows(s, s.rows, s.weights, after, end - after, 1.0)
+    if 2 * s.notes[note + KEPT_BELOW] > end - start:
+        s.job[IS_WHOLE] = 1.0
+        append_rows(s, s.rows, s.weights, start, end - start, 1.0)
+    else:
+        append_rows(s, s.rows, s.weights, start, n_gaps, 1.0 - s.notes[note + OWN_SHARE])
+        append_rows(s, s.rows, s.weights, start + n_gaps, own - start - n_gaps, 1.0)
+        append_rows(s, s.rows, s.weights, after, end - after, 1.0)
     push(s, SEND, heaviest)
 
 
@@ -209,7 +215,7 @@ def compare(s: Pruner, node: int) -> None:
 def estimate_with(s: Pruner, leaf: int, job: int) -> float:
     """The estimate of a leaf (-1: an empty branch) that had a job's rows too."""
     add_classes(s, s.jobs, job)
-    if leaf >= 0:
+    if leaf >= 0 and not s.job[IS_WHOLE]:
         first = int(s.nodes[leaf * NODE + FIRST_COUNT])
         for count in range(first, first + int(s.nodes[leaf * NODE + N_COUNTS])):
             s.class_weights[int(s.counts[2 * count])] += s.counts[2 * count + 1]
@@ -219,11 +225,11 @@ def estimate_with(s: Pruner, leaf: int, job: int) -> float:
 @helper
 def send(s: Pruner, node: int) -> None:
     """Start working out the estimate that a subtree would have with the job's rows too."""
-    at, note = node * NODE, node * NOTE
+    at, note, is_whole = node * NODE, node * NOTE, s.job[IS_WHOLE] > 0.0
     n_groups, first, n_old = divide(s, node), int(s.nodes[at + FIRST_CHILD]), int(s.nodes[at + N_CHILDREN])
     known_weight, s.notes[note + IF_RAISED] = 0.0, 0.0
     for group in range(1, n_groups):
-        if group <= n_old:
+        if group <= n_old and not is_whole:
             s.group_weights[group] += s.notes[(first + group - 1) * NOTE + OWN_WEIGHT]
         known_weight += s.group_weights[group]
     push(s, ADD_UP, node)
@@ -231,9 +237,9 @@ def send(s: Pruner, node: int) -> None:
         child = first + group - 1 if group <= n_old else -1
         share = gap_share(s.group_weights[group], known_weight, s.release8 != 0)
         change = share - (s.notes[child * NOTE + OWN_SHARE] if child >= 0 else 0.0)
-        n_kept = s.notes[note + N_KEPT] if change != 0.0 else 0.0
+        n_kept = s.notes[note + N_KEPT] if change != 0.0 and not is_whole else 0.0
         if not (s.group_sizes[group] or s.group_sizes[0] or n_kept):
-            s.notes[child * NOTE + IF_RAISED] = s.notes[child * NOTE + ESTIMATE]
+            s.notes[child * NOTE + IF_RAISED] = 0.0 if is_whole else s.notes[child * NOTE + ESTIMATE]
             continue
         job = push_group(s, SEND, child, group, share)
         s.jobs[job + KEPT_START], s.jobs[job + KEPT_COUNT] = s.notes[note + FIRST_KEPT], n_kept

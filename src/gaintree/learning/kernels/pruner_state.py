@@ -18,7 +18,9 @@ from gaintree.runtime.kernel import Floats, Int32s, Ints, helper
 
 # A job's rows are a stretch, plus a share of some gap rows, plus a change in the share of some kept ones.
 ACTION, JOB_NODE, START, COUNT, GAP_START, GAP_COUNT, SHARE, KEPT_START, KEPT_COUNT, CHANGE, TOP = range(11)
-JOB = 11
+IS_WHOLE = 11
+"""Whether the rows that are sent include those that the subtree has already counted."""
+JOB = 12
 VISIT, SEND, COMPARE, ADD_UP, DECIDE, AWAIT = range(6)
 """Only the first two read cells, and each touches only its own subtree, so they can be done elsewhere. A
 job that has been handed over is left as AWAIT."""

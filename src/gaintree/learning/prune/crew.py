@@ -32,6 +32,7 @@ from gaintree.learning.prune.pieces import (
     make_room,
     outcome,
     rows_of,
+    sends_changes,
     split_alone,
     take_up,
     tested_columns,
@@ -107,7 +108,7 @@ class Crew:
         jobs = s.jobs[: s.n_jobs]
         nodes, may_go = jobs[:, JOB_NODE].astype(np.int64), jobs[:, ACTION] <= SEND
         sizes = jobs[:, [COUNT, GAP_COUNT, KEPT_COUNT]].sum(axis=1)
-        sizes += np.where(jobs[:, ACTION] == SEND, s.notes[nodes, KEPT_BELOW], 0)
+        sizes += np.where(sends_changes(jobs), s.notes[nodes, KEPT_BELOW], 0)
         is_alone = ~may_go | (sizes > self.batch_rows)
         turns = (sizes * ~is_alone)[::-1].cumsum()[::-1] // self.batch_rows
         firsts = np.flatnonzero(np.r_[True, is_alone[1:] | is_alone[:-1] | (turns[1:] != turns[:-1])])
@@ -122,13 +123,14 @@ class Crew:
                 return
             # Nothing that these jobs read is written before their turn, so the other thread can copy it.
             jobs = s.jobs[batch.start : batch.stop]
-            given[batch.stop] = in_background(partial(self._help, s.fork(), jobs.copy()), batch.n_rows)
+            given[batch.stop] = in_background(partial(self._help, [s.fork()], jobs.copy()), batch.n_rows)
             jobs[:, ACTION] = AWAIT
 
-    def _help(self, giver: Pruner, jobs: np.ndarray, n_rows: int) -> Piece:
+    def _help(self, giver: list[Pruner], jobs: np.ndarray, n_rows: int) -> Piece:
+        """The list is emptied, so that it does not keep arrays that the giver outgrows."""
         try:
-            piece = cut_out(giver, jobs, jobs[0, ACTION] == SEND)
-            if giver.lacks_cells and self._fits_a_worker(len(jobs), n_rows):
+            piece = cut_out(giver.pop(), jobs)
+            if self.blank.lacks_cells and self._fits_a_worker(len(jobs), n_rows):
                 return self._done_by_a_worker(piece)
             s, jobs = take_up(self.blank, piece), piece.jobs
             del piece
@@ -153,7 +155,7 @@ class Crew:
         batch = self._batches(s)[-1]
         jobs = s.jobs[batch.start : batch.stop]
         if self._fits_a_worker(len(jobs), batch.n_rows):
-            graft(s, self._done_by_a_worker(cut_out(s, jobs, jobs[0, ACTION] == SEND)))
+            graft(s, self._done_by_a_worker(cut_out(s, jobs)))
             return
         rows, records = rows_of(s, jobs[0]), split_alone(s, int(jobs[0, JOB_NODE]))
         (column,) = tested_columns(records)

@@ -14,6 +14,7 @@ from gaintree.learning.kernels.pruner_state import (
     GAP_COUNT,
     GAP_START,
     IF_RAISED,
+    IS_WHOLE,
     JOB,
     JOB_NODE,
     KEPT_COUNT,
@@ -97,11 +98,11 @@ def make_room(s: Pruner, n_nodes: int = 0, n_kept: int = 0) -> None:
     top, count = int(job[TOP]), int(job[COUNT] + job[GAP_COUNT] + job[KEPT_COUNT])
     # Room that is never written takes no memory, while moving to a larger array holds the rows twice.
     if top + count > s.row_room:
-        s.row_room = 2 * (top + count)
+        s.row_room = (2 if s.is_plain else 4) * (top + count)
         s.rows = _enlarged(s.rows[:top], s.row_room)
         s.weights = _enlarged(s.weights[: 0 if s.is_plain else top], s.row_room)
     if s.n_kept + count + n_kept > s.kept_room:
-        s.kept_room = 2 * (s.n_kept + count + n_kept)
+        s.kept_room = (1 if s.is_plain else 4) * (s.n_kept + count + n_kept)
         s.kept_rows = _enlarged(s.kept_rows[: s.n_kept], s.kept_room)
         s.kept_weights = _enlarged(s.kept_weights[: s.n_kept], s.kept_room)
     if count > s.spare_room:
@@ -130,19 +131,25 @@ def split_alone(s: Pruner, node: int) -> Records:
     return _with_splits(s, s.nodes[[node]], s.counts[:0])
 
 
-def cut_out(s: Pruner, jobs: np.ndarray, is_visited: bool) -> Piece:
-    """Copy what some jobs need. Until a subtree `is_visited`, its counts and notes are of no use."""
+def sends_changes(jobs: np.ndarray) -> np.ndarray:
+    """Only such a job reads the counts, notes and kept rows that its subtree was left with."""
+    return (jobs[:, ACTION] == SEND) & (jobs[:, IS_WHOLE] == 0)
+
+
+def cut_out(s: Pruner, jobs: np.ndarray, *, with_notes: bool = False) -> Piece:
+    """Copy what some jobs need."""
+    with_notes = with_notes or sends_changes(jobs)[0]
     listed, jobs = _subtrees(s.nodes, jobs[:, JOB_NODE].astype(np.int64)), jobs.copy()
-    nodes, notes = s.nodes.take(listed, 0), s.notes.take(listed if is_visited else listed[: len(jobs)], 0)
+    nodes, notes = s.nodes.take(listed, 0), s.notes.take(listed if with_notes else listed[: len(jobs)], 0)
     nodes[:, FIRST_CHILD] = starts(nodes[:, N_CHILDREN], len(jobs))[:-1]
     counts = s.counts[:0]
     kept: list[np.ndarray | slice] = []
-    if is_visited:
+    if with_notes:
         counts = s.counts.take(_repacked(nodes, FIRST_COUNT, N_COUNTS), 0)
         notes[nodes[:, N_CHILDREN] == 0, FIRST_KEPT : N_KEPT + 1] = 0
         kept.append(_repacked(notes, FIRST_KEPT, N_KEPT))
     arena = _moved_stretches(jobs, (START, GAP_START), 0)
-    kept += _moved_stretches(jobs, (KEPT_START,), int(notes[:, N_KEPT].sum()) if is_visited else 0)
+    kept += _moved_stretches(jobs, (KEPT_START,), int(notes[:, N_KEPT].sum()) if with_notes else 0)
     jobs[:, JOB_NODE], jobs[:, TOP] = np.arange(len(jobs)), sum(part.stop - part.start for part in arena)
 
     def copied(own: np.ndarray, of_kept: np.ndarray) -> np.ndarray:
@@ -159,7 +166,7 @@ def outcome(s: Pruner, jobs: np.ndarray) -> Piece:
     # A job with a share of gap rows worked on a copy, and left its own rows as they were.
     jobs = jobs.copy()
     jobs[jobs[:, GAP_COUNT] > 0, COUNT], jobs[:, GAP_COUNT] = 0, 0
-    return cut_out(s, jobs, True)
+    return cut_out(s, jobs, with_notes=True)
 
 
 def graft(s: Pruner, done: Piece) -> None:
