@@ -7,8 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from gaintree.learning.kernels.grower_state import COUNT, GAP_COUNT, GAP_START, PLACE, START, TOP, Grower
+from gaintree.learning.kernels.grower_state import (
+    COUNT,
+    FLOOR,
+    GAP_COUNT,
+    GAP_START,
+    JOB_NODE,
+    PLACE,
+    START,
+    Grower,
+)
 from gaintree.model.arrays import starts
+
+_OPENED = -1
 
 
 @dataclass
@@ -58,8 +69,19 @@ class Task:
     def sizes(self) -> np.ndarray:
         return self.jobs[:, COUNT] + self.jobs[:, GAP_COUNT]
 
-    def detached(self, growth: float) -> "Task":
-        """The same jobs in a segment of their own, `growth` times as large as they need.
+    @property
+    def ends(self) -> np.ndarray:
+        """Where each job's rows end. Its gap rows stand before its own."""
+        return self.jobs[:, START] + self.jobs[:, COUNT]
+
+    def alone(self) -> "Task":
+        """The same jobs, free to write anywhere in a segment that nothing else uses."""
+        jobs = self.jobs.copy()
+        jobs[:, PLACE] = jobs[:, FLOOR] = np.r_[0, np.maximum.accumulate(self.ends[:-1])]
+        return Task(self.segment, jobs)
+
+    def detached(self, room: int = 0) -> "Task":
+        """The same jobs in a segment of their own, with room for so many rows if that is more than they have.
 
         A node that divides its gap rows needs room beyond its own stretch, which a shared segment lacks.
         """
@@ -73,11 +95,8 @@ class Task:
         jobs[:, START], jobs[has_gaps, GAP_START] = np.split(places[position], [len(jobs)])
         breaks = np.flatnonzero(firsts[1:] != (firsts + counts)[:-1]) + 1
         begins, ends = firsts[np.r_[0, breaks]], (firsts + counts)[np.r_[breaks - 1, -1]]
-        total = int(places[-1])
-        jobs[:, PLACE], jobs[:, TOP] = total, total + self.sizes * has_gaps
-        # The job at the bottom of the stack is the last to need any of these rows.
-        jobs[0, PLACE], jobs[0, TOP] = 0, total
-        return Task(self.segment.copied(list(zip(begins, ends, strict=True)), int(total * growth)), jobs)
+        segment = self.segment.copied(list(zip(begins, ends, strict=True)), max(int(places[-1]), room))
+        return Task(segment, jobs).alone()
 
 
 class Waiting:
@@ -98,11 +117,13 @@ class Waiting:
         """A node's job, in a segment of its own if it has a share of gap rows. It is kept until closed."""
         if node not in self._opened:
             first = self._first_sibling(node)
-            task = Task(self._families[first].segment, self._families[first].jobs[[node - first]])
-            self._opened[node] = task.detached(1.0) if task.jobs[0, GAP_COUNT] else task
+            family = self._families[first]
+            task = Task(family.segment, family.jobs[[node - first]])
+            family.jobs[node - first, JOB_NODE] = _OPENED
             self._n_left[first] -= 1
             if not self._n_left[first]:
                 del self._families[first]
+            self._opened[node] = self._with_room(task) if task.jobs[0, GAP_COUNT] else task
         return self._opened[node]
 
     def close(self, node: int) -> Task:
@@ -118,6 +139,17 @@ class Waiting:
             family = self._families.pop(first)
             jobs = family.jobs[branches][np.argsort(-family.sizes[branches], kind="stable")]
             yield from (Task(family.segment, jobs[turn::n_hands]) for turn in range(min(n_hands, len(jobs))))
+
+    def _with_room(self, task: Task) -> Task:
+        """The task moves out of its segment or, if it fills most of that, all the others do."""
+        if 2 * task.sizes[0] <= len(task.segment.rows):
+            return task.detached()
+        for other in (*self._families.values(), *self._opened.values()):
+            if other.segment is task.segment:
+                waits = other.jobs[:, JOB_NODE] != _OPENED
+                moved = Task(other.segment, other.jobs[waits]).detached()
+                other.segment, other.jobs[waits] = moved.segment, moved.jobs
+        return task.alone()
 
     def _first_sibling(self, node: int) -> int:
         return self._firsts[bisect_right(self._firsts, node) - 1]

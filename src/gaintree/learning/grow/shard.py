@@ -30,7 +30,6 @@ from gaintree.learning.kernels.grower_state import (
     PLAIN,
     SHARE,
     START,
-    TOP,
     UNPLACED,
 )
 from gaintree.model.arrays import starts
@@ -114,7 +113,7 @@ class Shard:
         if growth.is_last:
             self.whole = self.spare_lists = None
         job = np.zeros((1, JOB))
-        job[0, [COUNT, TOP, PLAIN, MOST_COMPLEXITY]] = n_rows, n_rows, weights is None, np.inf
+        job[0, [COUNT, PLAIN, MOST_COMPLEXITY]] = n_rows, weights is None, np.inf
         job[0, [LOWEST, HIGHEST]] = -np.inf, np.inf
         if sample is not None:
             job[0, COUNT] = np.count_nonzero(sample)
@@ -124,11 +123,12 @@ class Shard:
 
     def start_subtrees(self, growth: Growth, jobs: np.ndarray) -> list[int]:
         """Start the nodes that another shard gave up, whose rows are this table's in turn. Returns them."""
-        n_rows, sizes = self.start_tree(growth), jobs[:, COUNT].astype(np.int64)
+        self.start_tree(growth)
+        sizes = jobs[:, COUNT].astype(np.int64)
         root, jobs = self.waiting.open(0), jobs.copy()
         groups = np.repeat(np.arange(len(jobs)), sizes)
         self._regroup(root.segment, groups, max(len(jobs), 2), bool(root.jobs[0, PLAIN]))
-        jobs[:, JOB_NODE], jobs[:, START], jobs[:, TOP] = np.arange(len(jobs)), starts(sizes)[:-1], n_rows
+        jobs[:, JOB_NODE], jobs[:, START] = np.arange(len(jobs)), starts(sizes)[:-1]
         jobs[:, PLAIN] = np.maximum(jobs[:, PLAIN], root.jobs[0, PLAIN])
         self.waiting = Waiting(Task(root.segment, jobs))
         return list(range(len(jobs)))
@@ -219,6 +219,8 @@ class Shard:
         threads = SubtreeThreads(growers, self.spreads, self.growth.activity, allowance)
         subtrees = threads.finish(tasks, self.growth.weight)
         self.compiled = self.lead.compiled = any(grower.compiled for grower in growers)
+        if self.growth.is_last:
+            del self.lead, self.scratch  # With them go the coded columns.
         for records in subtrees.records:
             records.splits[:, COLUMN] = self.features[records.splits[:, COLUMN].astype(np.int64)]
         return [subtrees]

@@ -12,13 +12,12 @@ from gaintree.learning.grow.limits import Allowance, Effort
 from gaintree.learning.grow.stepper import Stepper
 from gaintree.learning.grow.workspace import make_room
 from gaintree.learning.kernels.grower import DONE, NEEDS_RECORDS, NEEDS_ROWS
-from gaintree.learning.kernels.grower_state import JOB_NODE, TOP
+from gaintree.learning.kernels.grower_state import GAP_COUNT, JOB_NODE, PLACE
 from gaintree.model.records import FIRST_CHILD, FIRST_COUNT, FIRST_ROUTE, FIRST_SPLIT, Records
-from gaintree.runtime.threads import side_by_side
+from gaintree.runtime.threads import share_out, side_by_side
 from gaintree.text.catalogue import Wording
 
 _CELLS_WORTH_GIVING = 4000
-_GROWTH = 1.6
 COORDINATOR = -1
 
 
@@ -56,8 +55,21 @@ class SubtreeThreads:
         self.total_weight = total_weight
         self.waiting = [(COORDINATOR, task) for task in sorted(tasks, key=lambda task: task.sizes.sum())]
         tasks.clear()
+        if self.spreads:
+            self._separate()
         side_by_side(self._work, range(len(self.growers)))
         return Subtrees([s.records() for s in self.growers], self.handovers, self._effort())
+
+    def _separate(self) -> None:
+        """Give each task a segment to itself. Of those that share one, the largest may keep it."""
+        keepers = {id(task.segment): at for at, (_, task) in enumerate(self.waiting)}
+
+        def settle(at: int) -> None:
+            task = self.waiting[at][1]
+            keeps = keepers[id(task.segment)] == at and 4 * len(task.segment.rows) >= 3 * _room_for(task)
+            self.waiting[at] = COORDINATOR, task.alone() if keeps else task.detached(_room_for(task))
+
+        share_out(settle, range(len(self.waiting)), len(self.growers))
 
     def _effort(self) -> Effort:
         return Effort().plus(Effort(s.nodes_opened, s.rows_opened) for s in self.growers)
@@ -93,10 +105,10 @@ class SubtreeThreads:
             self.has_idle_thread[0] = self.n_idle > len(self.waiting)
             roots = np.arange(s.n_nodes, s.n_nodes + len(task.jobs))
             self.handovers.append(Handover(giver, task.jobs[:, JOB_NODE].astype(np.int64), thread, roots))
-        if self.spreads and giver == COORDINATOR:
-            task = task.detached(_GROWTH)
         s.make_room("jobs", len(roots))
-        make_room(s, len(roots) + min(int(task.sizes.sum()), 1 << min(s.max_depth + 1, 18)))
+        # A least complexity keeps a tree small, however many its rows.
+        n_levels = min(s.max_depth + 1, 10 if s.alpha > 0 else 18)
+        make_room(s, len(roots) + min(int(task.sizes.sum()), 1 << n_levels))
         s.jobs[: len(roots)] = task.jobs
         s.jobs[: len(roots), JOB_NODE] = roots
         s.n_jobs, s.n_nodes = len(roots), s.n_nodes + len(roots)
@@ -111,14 +123,18 @@ class SubtreeThreads:
             if status == NEEDS_RECORDS:
                 make_room(s, 1)
             elif status == NEEDS_ROWS:
-                needed = int(s.jobs[s.n_jobs - 1, TOP])
-                Segment.take_from(s).copied([(0, s.capacity)], needed + s.capacity // 2).hand_to(s)
+                self._enlarge(s)
             elif self.has_idle_thread[0]:
                 self._give(thread)
             else:
                 progress.report(
                     self.activity, sum(g.finished_weight for g in self.growers) / self.total_weight
                 )
+
+    def _enlarge(self, s: Stepper) -> None:
+        task = Task(Segment.take_from(s), s.jobs[: s.n_jobs])
+        needed = int(task.jobs[-1, PLACE] + task.sizes[-1])
+        task.segment.copied([(0, int(task.ends.max()))], needed + s.capacity // 3).hand_to(s)
 
     def _give(self, thread: int) -> None:
         """Hand over the oldest jobs, which are the largest: about half of what waits here."""
@@ -129,7 +145,7 @@ class SubtreeThreads:
         if not n_given or sizes[n_given - 1] * s.n_columns < _CELLS_WORTH_GIVING:
             return
         gift = Task(segment, s.jobs[:n_given].copy())
-        gift = gift.detached(_GROWTH) if self.spreads else gift
+        gift = gift.detached(_room_for(gift)) if self.spreads else gift
         s.jobs[: s.n_jobs - n_given] = s.jobs[n_given : s.n_jobs]
         s.n_jobs -= n_given
         with self.changed:
@@ -138,8 +154,16 @@ class SubtreeThreads:
             self.changed.notify()
 
 
+def _room_for(task: Task) -> int:
+    """The task's rows, and the gap rows that will wait along a path if they go on as they have begun."""
+    return int(1.2 * task.sizes.sum() + 3 * task.jobs[:, GAP_COUNT].max())
+
+
 def joined(top: Records | None, finished: list[Subtrees]) -> Records:
-    """One set of records, rooted at 0, from a tree's top (None if the root itself waited) and subtrees."""
+    """One set of records, rooted at 0, from a tree's top (None if the root itself waited) and subtrees.
+
+    Those are emptied, so that the tree is never held twice.
+    """
     pieces = [] if top is None else [top]
     handovers = []
     for subtrees in finished:
@@ -147,10 +171,13 @@ def joined(top: Records | None, finished: list[Subtrees]) -> Records:
             giver = 0 if handover.giver == COORDINATOR else len(pieces) + handover.giver
             handovers.append(handover._replace(giver=giver, taker=len(pieces) + handover.taker))
         pieces += subtrees.records
+        subtrees.records.clear()
     if len(pieces) == 1:
         return pieces[0]
     firsts = np.cumsum([(0, 0, 0, 0), *(tuple(map(len, piece)) for piece in pieces)], axis=0)
-    whole = Records(*map(np.concatenate, zip(*pieces, strict=True)))
+    tables = list(map(list, zip(*pieces, strict=True)))
+    pieces.clear()
+    whole = Records(*map(_drained, tables))
     with np.errstate(all="ignore"):  # A placeholder's record was never written.
         for (node, split, count, route), (last_node, last_split, _, _) in pairwise(firsts[1:]):
             for field, offset in ((FIRST_CHILD, node), (FIRST_SPLIT, split), (FIRST_COUNT, count)):
@@ -159,4 +186,14 @@ def joined(top: Records | None, finished: list[Subtrees]) -> Records:
     # A root may itself have been given away, and that handover was made later.
     for giver, placeholders, taker, roots in reversed(handovers):
         whole.nodes[firsts[giver, 0] + placeholders] = whole.nodes[firsts[taker, 0] + roots]
+    return whole
+
+
+def _drained(tables: list[np.ndarray]) -> np.ndarray:
+    """The tables end to end. Each is freed as soon as it has been copied."""
+    whole = np.empty((end := sum(map(len, tables)), tables[0].shape[1]))
+    while tables:
+        end -= len(tables[-1])
+        whole[end : end + len(tables[-1])] = tables[-1]
+        tables.pop()
     return whole

@@ -17,8 +17,8 @@ from gaintree.model.records import TreeState
 from gaintree.runtime.kernel import Floats, Int32s, Ints, Shorts, State
 
 # A job is a node that waits to be grown. Its rows are a stretch, and a SHARE of its parent's gap rows.
-JOB_NODE, DEPTH, START, COUNT, GAP_START, GAP_COUNT, SHARE, PLACE, TOP, PLAIN, MOST_COMPLEXITY = range(11)
-"""PLACE is where the two are to be merged, and TOP where free room then begins."""
+JOB_NODE, DEPTH, START, COUNT, GAP_START, GAP_COUNT, SHARE, PLACE, FLOOR, PLAIN, MOST_COMPLEXITY = range(11)
+"""PLACE is where the two are to be merged, and FLOOR where the rows of the older jobs end."""
 LOWEST, HIGHEST = 11, 12
 """In a monotone tree, the bounds on the level of the node and of all below it."""
 JOB = 13

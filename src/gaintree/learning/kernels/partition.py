@@ -4,6 +4,7 @@ from gaintree.learning.kernels.grower_state import (
     COUNT,
     DEPTH,
     EPSILON,
+    FLOOR,
     GAP_COUNT,
     GAP_START,
     HIGHEST,
@@ -15,7 +16,6 @@ from gaintree.learning.kernels.grower_state import (
     PLAIN,
     SHARE,
     START,
-    TOP,
     Grower,
 )
 from gaintree.learning.kernels.level_bounds import draw_line
@@ -24,6 +24,20 @@ from gaintree.model.records import FIRST_CHILD, N_CHILDREN, NODE
 from gaintree.runtime.kernel import Floats, count_bits, helper
 
 STRIP = 256
+
+
+@helper
+def branch_in_turn(s: Grower, turn: int, largest: int) -> int:
+    """The order in which children's jobs are pushed. The largest is done last, so the stack stays low."""
+    return (largest + turn) % s.n_branches
+
+
+@helper
+def largest_branch(s: Grower) -> int:
+    largest = 0
+    for branch in range(s.n_branches):
+        largest = branch if s.group_sizes[branch] > s.group_sizes[largest] else largest
+    return largest
 
 
 @helper
@@ -57,6 +71,14 @@ def count_groups(s: Grower) -> None:
         start += sizes[group]
         if s.plain:
             weights[group] = float(sizes[group])
+    if sizes[s.n_branches] and not s.uses_surrogates:
+        # The gap rows go first, and the branches in the order of their jobs. Each child is then the last
+        # of the rows in use when its turn comes, so it has room to take in the gap rows where it stands.
+        s.group_starts[s.n_branches], start, largest = 0, sizes[s.n_branches], largest_branch(s)
+        for turn in range(s.n_branches):
+            branch = branch_in_turn(s, turn, largest)
+            s.group_starts[branch] = start
+            start += sizes[branch]
 
 
 @helper
@@ -195,16 +217,15 @@ def gap_share(weight: float, known_weight: float, release8: bool) -> float:
 @helper
 def push_children(s: Grower) -> None:
     """Give the node its children, and push a job for each with its share of the gap rows."""
-    n_branches, known_weight, largest = s.n_branches, 0.0, 0
+    n_branches, known_weight, largest = s.n_branches, 0.0, largest_branch(s)
     for branch in range(n_branches):
         known_weight += s.group_weights[branch]
-        largest = branch if s.group_sizes[branch] > s.group_sizes[largest] else largest
     s.nodes[s.node * NODE + FIRST_CHILD] = float(s.n_nodes)
     s.nodes[s.node * NODE + N_CHILDREN] = float(n_branches)
     n_gaps = 0 if s.uses_surrogates else s.group_sizes[n_branches]
+    floor = s.job[FLOOR]
     for turn in range(n_branches):
-        # The largest waits until the others are done, so it can be merged over its parent.
-        branch, at = (largest + turn) % n_branches, s.n_jobs * JOB
+        branch, at = branch_in_turn(s, turn, largest), s.n_jobs * JOB
         s.n_jobs += 1
         share = gap_share(s.group_weights[branch], known_weight, s.release8 != 0)
         size, gaps = s.group_sizes[branch], n_gaps if share > 1e-100 else 0
@@ -215,8 +236,9 @@ def push_children(s: Grower) -> None:
             float(gaps),
         )
         s.jobs[at + SHARE], s.jobs[at + PLAIN] = share, float(s.plain)
-        s.jobs[at + PLACE] = s.job[TOP] if turn else float(s.start)
-        s.jobs[at + TOP] = s.job[TOP] + (size + gaps if turn and gaps else 0)
+        # The last to be done can be merged over its parent.
+        s.jobs[at + PLACE], s.jobs[at + FLOOR] = floor if turn else min(floor, float(s.start)), floor
+        floor = max(floor, s.jobs[at + START] + size)
         s.jobs[at + MOST_COMPLEXITY] = s.job[MOST_COMPLEXITY] - s.alpha
         s.jobs[at + LOWEST], s.jobs[at + HIGHEST] = s.job[LOWEST], s.job[HIGHEST]
     if s.is_monotone and s.directions[s.column]:

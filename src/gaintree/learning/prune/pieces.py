@@ -96,18 +96,17 @@ def make_room(s: Pruner, n_nodes: int = 0, n_kept: int = 0) -> None:
     """See that the next job fits, and so many more nodes and kept rows."""
     job = s.jobs[s.n_jobs - 1]
     top, count = int(job[TOP]), int(job[COUNT] + job[GAP_COUNT] + job[KEPT_COUNT])
-    # Room that is never written takes no memory, while moving to a larger array holds the rows twice.
     if top + count > s.row_room:
-        s.row_room = (2 if s.is_plain else 4) * (top + count)
+        s.row_room = 3 * (top + count) // 2
         s.rows = _enlarged(s.rows[:top], s.row_room)
         s.weights = _enlarged(s.weights[: 0 if s.is_plain else top], s.row_room)
     if s.n_kept + count + n_kept > s.kept_room:
-        s.kept_room = (1 if s.is_plain else 4) * (s.n_kept + count + n_kept)
+        s.kept_room = 2 * (s.n_kept + n_kept) + count
         s.kept_rows = _enlarged(s.kept_rows[: s.n_kept], s.kept_room)
         s.kept_weights = _enlarged(s.kept_weights[: s.n_kept], s.kept_room)
     if count > s.spare_room:
-        s.spare_room, s.spare_weights = 2 * count, np.empty(2 * count)
-        s.spare_rows, s.groups = np.empty((2, 2 * count), np.int32)
+        s.spare_room, s.spare_weights = count, np.empty(count)
+        s.spare_rows, s.groups = np.empty((2, count), np.int32)
     s.node_room = s.make_room("nodes", s.most_children + n_nodes)
     s.route_room, s.count_room = s.make_room("routes", s.most_children), s.make_room("counts", s.n_classes)
     s.job_room = s.make_room("jobs", s.most_children + 256)
