@@ -3,7 +3,7 @@
 The readers of a given tree are imported only when there is one, as they would slow every command's start.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
@@ -151,9 +151,9 @@ class Request:
         kept = {"weight": table.roles.weight, "counts": table.roles.counts, "missing": markers}
         return tuple((name, value) for name, value in kept.items() if name in asked)
 
-    def read_beside(self, data: Any, training: Table) -> Table:
+    def read_beside(self, data: Any, training: Table, needed: Iterable[int] | None = None) -> Table:
         """A table to validate or test on, which is taken to be saved as the training table is."""
-        return self.reader_beside(training)(data, n_threads=self.n_threads)
+        return self.reader_beside(training)(data, needed=needed, n_threads=self.n_threads)
 
     def reader_beside(self, training: Table) -> Callable[..., Table]:
         """What reads such a table. It holds no rows, so it can be sent to a cluster."""

@@ -184,6 +184,7 @@ def _groups_of(table: Table, rows: np.ndarray, terms: Terms, records: Records) -
 
 
 def _blank_pruner(table: Table, terms: Terms, tested: Collection[int]) -> Pruner:
+    assert table.target is not None
     settings, n_classes = terms.settings, len(table.schema.target.categories)
     lacks_cells = table.most_cells is not None
     s = Pruner(
@@ -196,7 +197,7 @@ def _blank_pruner(table: Table, terms: Terms, tested: Collection[int]) -> Pruner
         recording=terms.recording,
         confidence=terms.confidence,
         deviate=terms.deviate,
-        labels=np.require(table.target, requirements="CA"),
+        labels=np.require(table.target, requirements=["C", "A"]),
         most_children=max([2, *(len(column.categories) for column in table.schema.columns)]),
     )
     if s.has_costs:
