@@ -30,11 +30,12 @@ def profiles_of(table: Table, columns: list[int]) -> tuple[ColumnProfile, ...]:
     rows = table.sample_rows() if table.counts is None else np.arange(table.n_rows)
     is_whole, profiles = len(rows) == table.n_rows, []
     for column in columns:
+        # Counting first brings the column into the cache, from which the sample is then drawn.
+        n_gaps = 0 if is_whole else count_gaps(table, column)
         cells = table.columns[column] if is_whole else table.columns[column][rows]
         summarise = _commonest if table.schema.columns[column].kind == "category" else _tenths
         marks, counts = summarise(cells, table.counts)
-        n_gaps = counts[-1] if is_whole else count_gaps(table, column)
-        share = n_gaps / table.n_counted
+        share = (counts[-1] if is_whole else n_gaps) / table.n_counted
         profiles.append(ColumnProfile(column, share, tuple(map(float, marks)), tuple(map(int, counts))))
     return tuple(profiles)
 

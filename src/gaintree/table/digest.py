@@ -46,8 +46,9 @@ def row_hashes(table: Table) -> np.ndarray:
 
 def _bits(cells: np.ndarray) -> np.ndarray:
     """The same for equal numbers of any type, for either zero, and for every NaN."""
-    numbers = np.fmax(cells, -np.inf, dtype=np.float64)
-    numbers += 0.0
+    numbers = np.add(cells, 0.0, dtype=np.float64)
+    if cells.dtype.kind == "f" and np.isnan(numbers).any():
+        np.fmax(numbers, -np.inf, numbers)
     return numbers.view(np.uint64)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -15,6 +16,13 @@ TARGET = -1
 _SAMPLE_ROWS, _SAMPLE_CELLS = 10_000, 5_000_000
 _LIGHTEST = 1e-300
 Result = TypeVar("Result")
+
+
+@lru_cache(maxsize=1)
+def _even_shares(size: int) -> np.ndarray:
+    """Steps of the golden ratio cover a table evenly, and fall in step with no period of its rows."""
+    steps = np.arange(size) * (5**0.5 - 1) / 2
+    return np.sort(steps - np.floor(steps))
 
 
 class Roles(NamedTuple):
@@ -150,9 +158,7 @@ class Table:
         size = min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(1, len(self.schema.columns)))
         if self.n_rows <= size:
             return np.arange(self.n_rows)
-        # Steps of the golden ratio cover the table evenly, and fall in step with no period of its rows.
-        steps = np.arange(size) * (5**0.5 - 1) / 2
-        return (np.sort(steps - np.floor(steps)) * self.n_rows).astype(np.int64)
+        return (_even_shares(size) * self.n_rows).astype(np.int64)
 
     def scaled(self, unit: float | None = None) -> "Table":
         """With `unit` of weight counting as one row. By default that is the mean, so only ratios matter."""

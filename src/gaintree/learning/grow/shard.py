@@ -69,7 +69,7 @@ class Shard:
             features,
             table.target if n_classes else np.zeros(table.n_rows, np.int32),
             n_classes,
-            n_threads=self.n_threads,
+            n_threads=min(n_threads, 1 + cells // _CELLS_WORTH_SHARING),
             compiled=self.compiled,
             drops_infinity=settings.uses_surrogates,
             binned=binned,
@@ -173,9 +173,8 @@ class Shard:
             s.found.reshape(-1, FOUND)[s.column] = choice.found
             s.n_splits = s.n_routes = 0
             wants_surrogates = s.record_split()
-            results.append(
-                Placing(*self._split_at(0), s.n_branches, s.branches[: s.count].copy(), wants_surrogates)
-            )
+            branches = s.branches[: s.count].astype(np.min_scalar_type(s.n_branches + 1))
+            results.append(Placing(*self._split_at(0), s.n_branches, branches, wants_surrogates))
         return results
 
     def find_surrogates(self, divisions: list[Division]) -> list[list[Placing]]:

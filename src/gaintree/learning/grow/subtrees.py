@@ -17,7 +17,7 @@ from gaintree.model.records import FIRST_CHILD, FIRST_COUNT, FIRST_ROUTE, FIRST_
 from gaintree.runtime.threads import share_out, side_by_side
 from gaintree.text.catalogue import Wording
 
-_CELLS_WORTH_GIVING = 4000
+_CELLS_WORTH_GIVING = 20_000
 COORDINATOR = -1
 
 

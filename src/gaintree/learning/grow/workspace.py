@@ -11,6 +11,7 @@ from gaintree.learning.kernels.category_splits import MOST_FOR_ALL_SUBSETS
 from gaintree.learning.kernels.grower_state import FOUND, JOB, LOG_TABLE, Grower
 from gaintree.learning.kernels.histogram import LONGEST_BLOCK
 from gaintree.learning.kernels.partition import STRIP
+from gaintree.learning.kernels.subset_bounds import RUN
 from gaintree.model.records import EQUALS, MULTIWAY, SUBSET, no_records, tree_fields
 from gaintree.settings import Settings
 
@@ -87,7 +88,13 @@ def column_scratch(s: Grower) -> dict[str, Any]:
             np.int64, block_ends=n_sums, ranking=n_sums, group_cursors=s.most_children + 2, entry_strip=STRIP
         ),
         **_blocks(np.int64, first_sides=n_sides, second_sides=n_sides),
-        **_blocks(np.float64, side_purities=n_sides, gains_apart=n_sides),
+        **_blocks(
+            np.float64,
+            side_purities=n_sides,
+            gains_apart=n_sides,
+            run_sums=(width + 1) * RUN,
+            run_squares=RUN,
+        ),
         "bins": np.zeros(len(s.bin_values) * width),
         "seen_codes": np.zeros(s.most_values // 32 + 1, np.int64),
         "int_buffer": np.empty(s.n_rows + 1, np.int64),

@@ -13,6 +13,7 @@ from gaintree.learning.kernels.scorer import (
     scores_everything,
 )
 from gaintree.learning.kernels.sorts import rank_keys, rounded_key
+from gaintree.learning.kernels.subset_bounds import MOST_IN_A_RUN, is_run_hopeless, pair_bound, tabulate_run
 from gaintree.model.impurity import QUADRATIC
 from gaintree.model.records import EQUALS, NODE, RISK
 from gaintree.runtime.kernel import helper, lowest_bit
@@ -21,7 +22,7 @@ MOST_FOR_ALL_SUBSETS = 16
 MOST_SHOWN_IN_FULL = 8
 """With two classes, sorting finds the best subset; a book lists them all, so with textbook on we do too."""
 _POWER_STEPS = 25
-_WORTH_A_GUESS = 12
+_WORTH_A_TABLE, _WORTH_A_GUESS = 7, 12
 _GROUPS = MOST_FOR_ALL_SUBSETS + 1
 
 
@@ -32,6 +33,12 @@ def multiway_gain(s: Grower, n_buckets: int) -> float:
     for row in range(1, n_buckets + 1):
         total += purity(s, s.sums, row * s.width, s.sum_weights[row])
     return total - s.known_purity
+
+
+@helper
+def subset_bound(s: Grower, n_buckets: int) -> float:
+    """No grouping of the categories gains more than keeping them all apart, and a pair has a closer bound."""
+    return pair_bound(s, n_buckets) if s.bound == QUADRATIC and s.width == 2 else multiway_gain(s, n_buckets)
 
 
 @helper
@@ -149,7 +156,10 @@ def try_in_gray_order(s: Grower, n_buckets: int) -> None:
     firsts, seconds, level = s.first_sides, s.second_sides, n_buckets - 1
     firsts[level], seconds[level] = 0, n_buckets
     purities[0], purities[n_buckets] = 0.0, apart[n_buckets] - apart[level]
-    step = 0
+    step, tabled_level = 0, -1
+    if n_buckets >= _WORTH_A_TABLE and s.bound == QUADRATIC and not s.recording:
+        tabled_level = min(max(n_buckets // 2, 5), MOST_IN_A_RUN)
+        tabulate_run(s, tabled_level)
     while step < 1 << (n_buckets - 1):
         mask, level = step ^ (step >> 1), lowest_bit(step | (1 << (n_buckets - 2))) + 1
         is_beaten = False
@@ -164,6 +174,8 @@ def try_in_gray_order(s: Grower, n_buckets: int) -> None:
             weights[row], groups[level] = weights[groups[level]] + weights[level + 1], row
             purities[row] = purity(s, sums, row * width, weights[row])
             is_beaten = purities[firsts[level]] + purities[seconds[level]] + apart[level] <= s.skip_below
+            if level == tabled_level and not is_beaten:
+                is_beaten = is_run_hopeless(s, firsts[level], level)
         if level:
             s.any_allowed = True
         elif mask and is_allowed(s, weights[firsts[0]]):
@@ -198,8 +210,7 @@ def search_subsets(s: Grower, column: int, n_buckets: int) -> int:
         method = BY_MASK
     begin_search(s, s.gain_to_beat)
     s.any_allowed = False
-    if not s.settled and multiway_gain(s, n_buckets) <= s.skip_below:
-        # No grouping of the categories gains more than keeping them all apart.
+    if not s.settled and subset_bound(s, n_buckets) <= s.skip_below:
         s.any_allowed = True
         return method
     for slot in range(s.width):
@@ -213,7 +224,7 @@ def search_subsets(s: Grower, column: int, n_buckets: int) -> int:
     elif s.textbook:
         try_in_book_order(s, n_buckets)
     else:
-        if n_buckets >= _WORTH_A_GUESS and not scores_everything(s):
+        if n_buckets >= _WORTH_A_GUESS and s.bound != QUADRATIC and not scores_everything(s):
             try_prefixes(s, n_buckets)
             begin_search(s, max(s.gain_to_beat, s.best))
         try_in_gray_order(s, n_buckets)

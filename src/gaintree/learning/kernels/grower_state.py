@@ -279,6 +279,8 @@ class SubsetSearch(State):
     second_sides: Ints
     side_purities: Floats
     gains_apart: Floats
+    run_sums: Floats
+    run_squares: Floats
 
 
 class ThreadShare(State):

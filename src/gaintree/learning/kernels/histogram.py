@@ -63,28 +63,17 @@ def fill_bins(s: Grower, first: int, last: int, by_branch: bool) -> None:
 
 
 @helper
-def list_filled_bins(s: Grower, column: int, width: int) -> int:
+def list_codes(s: Grower, column: int) -> int:
     """Put in `bucket_codes` the codes that the node's rows have, in order, and return how many."""
-    first, n_values, bins, present = s.first_bin[column], s.n_values[column], s.bins, s.bucket_codes
-    n_present = 0
-    if 3 * s.count > n_values * width:
-        for code in range(n_values):
-            filled = False
-            for at in range((first + code) * width, (first + code + 1) * width):
-                filled |= bins[at] != 0.0
-            present[first + n_present] = code
-            n_present += filled
-        return n_present
-    # Few rows and many bins: mark the rows' codes, and read the marks in order.
-    seen, offset = s.seen_codes, column - s.n_lists
+    first, n_values, seen, n_present = s.first_bin[column], s.n_values[column], s.seen_codes, 0
     for at in range(s.start, s.start + s.count):
-        code = int(s.codes[(s.rows[at] >> s.label_bits) * s.n_binned + offset])
+        code = int(s.codes[(s.rows[at] >> s.label_bits) * s.n_binned + column - s.n_lists])
         seen[code >> 5] |= 1 << (code & 31)
     for at in range((n_values >> 5) + 1):
         word, seen[at] = seen[at], 0
         while word:
             code = (at << 5) + lowest_bit(word)
-            present[first + n_present] = code
+            s.bucket_codes[first + n_present] = code
             n_present += code < n_values
             word &= word - 1
     return n_present
@@ -94,17 +83,25 @@ def list_filled_bins(s: Grower, column: int, width: int) -> int:
 def sum_bins(s: Grower, column: int, by_branch: bool) -> int:
     """Move a column's filled bins into `sums`, leaving its histogram empty. Returns how many there are."""
     width, first, bins, sums = 3 if by_branch else s.width, s.first_bin[column], s.bins, s.sums
-    is_regression = s.is_regression != 0 and not by_branch
-    n_buckets = list_filled_bins(s, column, width)
-    gaps = (first + s.n_values[column]) * width
+    is_regression, n_values, codes = (
+        s.is_regression != 0 and not by_branch,
+        s.n_values[column],
+        s.bucket_codes,
+    )
     for slot in range(width):
-        sums[slot], bins[gaps + slot] = 0.0, 0.0
-    for bucket in range(n_buckets):
-        source, target, total = (first + s.bucket_codes[first + bucket]) * width, (bucket + 1) * width, 0.0
+        sums[slot], bins[(first + n_values) * width + slot] = 0.0, 0.0
+    # With few rows and many bins, it is quicker to ask the rows which are filled.
+    is_sparse, n_buckets = 3 * s.count <= n_values * width, 0
+    for at in range(list_codes(s, column) if is_sparse else n_values):
+        code = codes[first + at] if is_sparse else at
+        source, target = (first + code) * width, (n_buckets + 1) * width
+        total = 0.0
         for slot in range(width):
             total += bins[source + slot]
             sums[target + slot], bins[source + slot] = bins[source + slot], 0.0
-        s.sum_weights[bucket + 1] = sums[target] if is_regression else total
+        weight = sums[target] if is_regression else total
+        codes[first + n_buckets], s.sum_weights[n_buckets + 1] = code, weight
+        n_buckets += is_sparse or weight != 0.0
     return n_buckets
 
 

@@ -24,10 +24,11 @@ from gaintree.model.records import (
     WEIGHT,
     TreeState,
 )
-from gaintree.runtime.kernel import Floats, Ints, helper, kernel
+from gaintree.runtime.kernel import Floats, Ints, helper, kernel, prefetch
 
 LIST, COLLAPSE, RATE, LAY_OUT = range(4)
 _COLLAPSE_SLACK = 0.001
+_LOOK_AHEAD = 12
 _ROUNDING = 1e-12
 
 
@@ -121,10 +122,24 @@ def rate(s: Finisher, node: int) -> None:
 
 
 @helper
+def read_records_ahead(s: Finisher, place: int) -> None:
+    """Start loading later nodes' records, which were written depth first and so lie far apart."""
+    far = s.order[min(place + 2 * _LOOK_AHEAD, s.n_listed - 1)] * NODE
+    near = s.order[min(place + _LOOK_AHEAD, s.n_listed - 1)] * NODE
+    split = int(s.nodes[near + FIRST_SPLIT]) * SPLIT
+    for at in range(0, NODE + 7, 8):
+        prefetch(s.nodes, far + at)
+    prefetch(s.counts, 2 * int(s.nodes[near + FIRST_COUNT]))
+    prefetch(s.splits, split)
+    prefetch(s.splits, split + SPLIT - 1)
+
+
+@helper
 def lay_out(s: Finisher) -> None:
     """Copy the listed records into the model's arrays."""
     n_counts, n_splits, n_routes = 0, 0, 0
     for place in range(s.n_listed):
+        read_records_ahead(s, place)
         at = s.order[place] * NODE
         for field in range(WEIGHT):
             s.node_ints[field * s.n_listed + place] = int(s.nodes[at + field])

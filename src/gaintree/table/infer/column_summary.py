@@ -96,7 +96,9 @@ def summarise(cells: Cells, may_number_rows: bool, large_arrays: dict[int, bool]
 
 def _of_listed(cells: Listed) -> ColumnSummary:
     if cells.is_text or (cells.is_declared and len(cells.values) > _FEW_VALUES):
-        counts = np.bincount(cells.codes + 1, minlength=len(cells.values) + 1)[1:].tolist()
+        tally = np.zeros(len(cells.values) + 1, np.intp)
+        np.add.at(tally, cells.codes, 1)  # Unlike `bincount`, it makes no copy. Gaps come last.
+        counts = tally[:-1].tolist()
         values, n_listed = dict(zip(cells.values, counts, strict=True)), sum(counts)
     else:
         values, n_listed = dict.fromkeys(cells.values, 1), int(np.count_nonzero(cells.codes != MISSING))

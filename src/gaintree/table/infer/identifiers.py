@@ -145,7 +145,7 @@ def is_varied_text(summary: ColumnSummary, markers: tuple[str, ...] | None) -> b
     if len(summary.values) < _FEWEST_WITH_A_REPEAT:
         return False
     # Most columns are cleared without reading a word, even if their commonest values were all gaps.
-    fewest_cells = sum(sorted(summary.values.values())[:-_MOST_GAP_SPELLINGS])
+    fewest_cells = summary.n_listed - sum(sorted(summary.values.values())[-_MOST_GAP_SPELLINGS:])
     if not is_too_varied(len(summary.values), fewest_cells) or not _holds_words(summary):
         return False
     words, n_cells = _known_words(summary, markers)
