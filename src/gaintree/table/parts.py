@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, Unpack
 
 from gaintree.errors import GaintreeError
+from gaintree.runtime.threads import map_ahead
 from gaintree.table.cells import Bulk, Listed, Typed
 from gaintree.table.encode.assembly import Piece, assemble, combine
 from gaintree.table.infer.column_summary import Summary, summarise
@@ -78,7 +79,7 @@ class Loader:
 
 def summarise_pieces(pieces: Iterable[Piece], only: Collection[str] | None = None) -> Summary:
     """Of every column, or of only some with all their cells listed."""
-    return _added(_summarise_piece(piece, only) for piece in pieces)
+    return _added(map_ahead(partial(_summarise_piece, only=only), pieces))
 
 
 def _summarise_piece(piece: Piece, only: Collection[str] | None) -> Summary:

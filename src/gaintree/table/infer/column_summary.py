@@ -17,6 +17,7 @@ from gaintree.table.words import as_text, clean, shown
 
 _FEW_VALUES = 8
 """No more than this many declared values need counting: they cannot be an identifier's."""
+_AMPLE_SAMPLE = 32
 _WHOLE = re.compile(r"([+-]?[0-9]{1,100})(?:\.0+)?")
 
 
@@ -48,7 +49,9 @@ class ColumnSummary(Struct):
         self.has_blanks |= later.has_blanks
         self.had_zone |= later.had_zone
         self.unlisted |= later.unlisted
-        self.sample += later.sample
+        # The cells that prove how a part is spelt are at the ends of its sample, and typing reads every one.
+        is_ample = later.is_text and len(self.sample) > _AMPLE_SAMPLE
+        self.sample += later.sample[:1] + later.sample[1:][-1:] if is_ample else later.sample
         self.is_large |= later.is_large
         self.serials = None if self.serials is None or later.serials is None else self.serials + later.serials
 

@@ -12,6 +12,7 @@ from gaintree.table.sources.sheet import Source
 
 MAX_LINE_BYTES = 4 * MAX_CELL_LENGTH
 _BLANK_RUNS = (b"\n" * 1000, b"\r\n" * 1000)
+_STRIDE = 250
 _LINE_ENDS = re.compile(rb"[\r\n]*+")
 
 
@@ -68,7 +69,9 @@ def without_blank_runs(blocks: Iterable[tuple[bytes, bool]]) -> Iterator[Block]:
     for text, is_last in blocks:
         start = 0
         run = _BLANK_RUNS[b"\r" in text[:4096]]
-        while (found := text.find(run, start)) >= 0:
+        glimpse = text[::_STRIDE]  # Such a run shows here too, which saves searching most blocks.
+        may_have_run = any(run[offset::_STRIDE] in glimpse for offset in (0, 1))
+        while may_have_run and (found := text.find(run, start)) >= 0:
             if found > start:
                 found += len(run) // 1000  # The first line end belongs to the row above.
                 yield Block(text[start:found], True, n_blank)

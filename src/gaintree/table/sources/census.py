@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
-_BYTES_IN_CACHE = 1 << 17
+_BYTES_IN_CACHE = 1 << 19
 _LINE_FEED, _RETURN, _QUOTE, _SPACE, _ZERO = b'\n\r" 0'
 
 

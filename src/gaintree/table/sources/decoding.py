@@ -25,8 +25,9 @@ class Decoded(NamedTuple):
 
 
 def decode(stream: IO[bytes], source: Source, encoding: str | None) -> Decoded:
-    chunks = iter(partial(_read_lines, stream), b"")
-    first = next(chunks, b"")
+    first = _read_lines(stream, BLOCK_BYTES)
+    # The first block must show how the file is written. Several later ones are in memory at once.
+    chunks = iter(partial(_read_lines, stream, BLOCK_BYTES // 2), b"")
     notes: tuple[Note, ...] = ()
     if encoding is None:
         from charset_normalizer import from_bytes
@@ -45,21 +46,21 @@ def decode(stream: IO[bytes], source: Source, encoding: str | None) -> Decoded:
     return Decoded(_recoded(chain([first], chunks), source, encoding), notes, is_plain_utf8)
 
 
-def _read_lines(stream: IO[bytes]) -> bytes:
-    """About a block, ending with a line, so that no character is cut and few blocks need cutting again."""
+def _read_lines(stream: IO[bytes], size: int) -> bytes:
+    """About so many bytes, ending with a line, so that no character is cut and few blocks need cutting again."""
     is_on_disk = isinstance(stream, io.BufferedReader) and stream.seekable()
-    chunk = stream.read(_size_to_line_end(stream) if is_on_disk else BLOCK_BYTES)
-    if len(chunk) >= BLOCK_BYTES:
+    chunk = stream.read(_size_to_line_end(stream, size) if is_on_disk else size)
+    if len(chunk) >= size:
         chunk += b"" if is_on_disk else stream.readline(BLOCK_BYTES)
         chunk += stream.read(len(chunk) % 2 if b"\0" in chunk[:100] else 0)  # UTF-16 comes in pairs.
     return chunk
 
 
-def _size_to_line_end(file: IO[bytes]) -> int:
+def _size_to_line_end(file: IO[bytes], size: int) -> int:
     """Looking ahead saves copying a block in order to add the end of its last line."""
     start = file.tell()
-    file.seek(start + BLOCK_BYTES)
-    size = BLOCK_BYTES + len(file.readline(BLOCK_BYTES))
+    file.seek(start + size)
+    size += len(file.readline(BLOCK_BYTES))
     file.seek(start)
     return size
 
