@@ -29,6 +29,8 @@ class Job(NamedTuple):
 
 
 def _job(name, contest, *arguments, target=4, least_runs=1, **options):
+    # Files and processes vary too much from run to run for one or two to tell.
+    least_runs = max(least_runs, 5 * (contest in (read, predict_file)), 3 * (contest is command))
     return Job(name, partial(contest, *arguments, **options), target, least_runs)
 
 

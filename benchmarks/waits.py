@@ -9,14 +9,22 @@ from benchmarks.contests import COMMAND, EXAMPLES, UNPRUNED
 from benchmarks.tables import flights, keel
 from benchmarks.timing import best_time, duration, output_of
 from gaintree.api.output_formats import EXPORTS, OF_A_REPORT, PICTURES
+from gaintree.pictures import svg
 
 _FOLDER = Path(peers.SCRATCH.name)
+
+
+def _afresh(call, *arguments, **options):
+    """The pieces of a picture are remembered, and a user does not draw the same one twice."""
+    svg.label.cache_clear()
+    svg._attribute.cache_clear()
+    return call(*arguments, **options)
 
 
 def _each_format(what, formats, save):
     for name, format in formats.by_name.items():
         path = _FOLDER / f"output{format.extensions[0]}"
-        yield f"{what}, as {name}", duration(best_time(partial(save, path)))
+        yield f"{what}, as {name}", duration(best_time(partial(_afresh, save, path)))
 
 
 def exports_and_pictures():
@@ -40,7 +48,7 @@ def reports():
         "the summary": gaintree.fit(frame).summary,
         "`evaluate`, printed": lambda: str(gaintree.evaluate(frame)),
     }.items():
-        yield f"Phoneme, 5,404 × 5, with no options: {what}", duration(best_time(call))
+        yield f"Phoneme, 5,404 × 5, with no options: {what}", duration(best_time(partial(_afresh, call)))
 
 
 def reasons():
@@ -48,7 +56,7 @@ def reasons():
     gaintree.fit(flights(), max_depth=8, **UNPRUNED).save(model)
     for flags in ([], ["--why"]):
         run = partial(output_of, COMMAND, "predict", model, path, *flags, "-o", _FOLDER / "scored.csv")
-        yield f"Command: `{' '.join(['predict', *flags])}` on a file of the flights", duration(best_time(run))
+        yield f"Command: `{' '.join(['predict', *flags])}` on a file of the flights", duration(best_time(run, 3))
 
 
 CHECKS = [exports_and_pictures, documents, reports, reasons]
