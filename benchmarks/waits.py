@@ -56,7 +56,10 @@ def reasons():
     gaintree.fit(flights(), max_depth=8, **UNPRUNED).save(model)
     for flags in ([], ["--why"]):
         run = partial(output_of, COMMAND, "predict", model, path, *flags, "-o", _FOLDER / "scored.csv")
-        yield f"Command: `{' '.join(['predict', *flags])}` on a file of the flights", duration(best_time(run, 3))
+        yield (
+            f"Command: `{' '.join(['predict', *flags])}` on a file of the flights",
+            duration(best_time(run, 3)),
+        )
 
 
 CHECKS = [exports_and_pictures, documents, reports, reasons]

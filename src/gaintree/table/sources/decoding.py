@@ -47,7 +47,7 @@ def decode(stream: IO[bytes], source: Source, encoding: str | None) -> Decoded:
 
 
 def _read_lines(stream: IO[bytes], size: int) -> bytes:
-    """About so many bytes, ending with a line, so that no character is cut and few blocks need cutting again."""
+    """About so many bytes, to a line's end, so that no character is cut and few blocks need cutting again."""
     is_on_disk = isinstance(stream, io.BufferedReader) and stream.seekable()
     chunk = stream.read(_size_to_line_end(stream, size) if is_on_disk else size)
     if len(chunk) >= size:
