@@ -1,17 +1,23 @@
 """The state of pessimistic pruning, and how it hands rows down a tree."""
 
+import math
+
 from gaintree.learning.kernels.grower_state import ClassTally
 from gaintree.learning.kernels.node_totals import copy_floats
 from gaintree.learning.kernels.partition import STRIP
 from gaintree.model.cell_reader import cell
 from gaintree.model.records import (
+    BELOW,
     COLUMN,
     FIRST_SPLIT,
     GAP,
+    KIND,
     N_CHILDREN,
+    N_ROUTES,
     NODE,
     SPLIT,
     STOP,
+    THRESHOLD,
     branch_of,
 )
 from gaintree.runtime.kernel import Floats, Int32s, Ints, helper
@@ -162,59 +168,105 @@ def group_of(s: Pruner, split: int, value: float) -> int:
 
 
 @helper
+def group_numbers(s: Pruner, split: int, first: int, count: int) -> None:
+    """`group_of` for the cells in the strip. At a threshold there are only four cases to ask it about."""
+    cells, groups, threshold = s.cell_strip, s.groups, s.splits[split * SPLIT + THRESHOLD]
+    low, high = group_of(s, split, -math.inf), group_of(s, split, math.inf)
+    equal, gap = group_of(s, split, threshold), group_of(s, split, math.nan)
+    for i in range(count):
+        value = cells[i]
+        known = high if value > threshold else equal if value == threshold else low
+        groups[first + i] = gap if math.isnan(value) else known
+
+
+@helper
 def find_groups(s: Pruner, node: int) -> None:
     """Fill `groups` for the job's rows. Nothing else in pruning reads a cell."""
     split, start, count = int(s.nodes[node * NODE + FIRST_SPLIT]), int(s.job[START]), int(s.job[COUNT])
     column, rows, groups, cells = int(s.splits[split * SPLIT + COLUMN]), s.rows, s.groups, s.cell_strip
+    # The first categories are looked up once, if the rows are many enough to repay that.
+    known, n_known = s.items, min(int(s.splits[split * SPLIT + N_ROUTES]), count // 4)
+    for code in range(n_known):
+        known[code] = group_of(s, split, float(code))
     for first in range(0, count, STRIP):
         size = min(STRIP, count - first)
         # Fetching the cells first lets their cache misses overlap.
         for i in range(size):
             cells[i] = cell(s, column, rows[start + first + i])
+        if s.splits[split * SPLIT + KIND] <= BELOW:
+            group_numbers(s, split, first, size)
+            continue
         for i in range(size):
-            groups[first + i] = group_of(s, split, cells[i])
+            value = cells[i]
+            groups[first + i] = known[int(value)] if 0.0 <= value < n_known else group_of(s, split, value)
 
 
 @helper
 def count_groups(s: Pruner, n_old: int) -> int:
     """Size and weigh the groups, giving one to each new category. Returns how many there are."""
-    start, count, n_groups = int(s.job[START]), int(s.job[COUNT]), n_old
-    groups, sizes, totals, weights = s.groups, s.group_sizes, s.group_weights, s.weights
+    start, groups, sizes, totals, weights = (
+        int(s.job[START]),
+        s.groups,
+        s.group_sizes,
+        s.group_weights,
+        s.weights,
+    )
+    n_groups, is_plain = n_old, s.is_plain
     for group in range(n_groups):
-        sizes[group] = 0
-    for i in range(count):
+        sizes[group], totals[group] = 0, 0.0
+    for i in range(int(s.job[COUNT])):
         group = groups[i]
         if group < 0:
             if s.group_of_code[~group] == 0:
-                s.group_of_code[~group], s.group_codes[n_groups], sizes[n_groups] = n_groups, float(~group), 0
+                s.group_of_code[~group], s.group_codes[n_groups] = n_groups, float(~group)
+                sizes[n_groups], totals[n_groups] = 0, 0.0
                 n_groups += 1
             groups[i] = group = s.group_of_code[~group]
         sizes[group] += 1
-    for group in range(n_groups):
-        s.group_starts[group], totals[group] = start, float(sizes[group]) if s.is_plain else 0.0
-        start += sizes[group]
-        if group >= n_old:
-            s.group_of_code[int(s.group_codes[group])] = 0
-    for i in range(0 if s.is_plain else count):
-        totals[groups[i]] += weights[start - count + i]
+        if not is_plain:
+            totals[group] += weights[start + i]
+    for group in range(n_old, n_groups):
+        s.group_of_code[int(s.group_codes[group])] = 0
     return n_groups
+
+
+@helper
+def count_sides(s: Pruner) -> None:
+    """The same for the three groups of a threshold, whose sums can stay in registers."""
+    start, count, groups, weights = int(s.job[START]), int(s.job[COUNT]), s.groups, s.weights
+    n_low, n_high, low, high = 0, 0, 0.0, 0.0
+    for i in range(count):
+        n_low += groups[i] & 1
+        n_high += groups[i] >> 1
+    for i in range(0 if s.is_plain else count):
+        low += weights[start + i] * (groups[i] & 1)
+        high += weights[start + i] * (groups[i] >> 1)
+    s.group_sizes[0], s.group_sizes[1], s.group_sizes[2] = count - n_low - n_high, n_low, n_high
+    s.group_weights[1], s.group_weights[2] = low, high
 
 
 @helper
 def divide(s: Pruner, node: int) -> int:
     """Rearrange the job's rows into the groups that were found, and return how many there are."""
-    n_groups = count_groups(s, int(s.nodes[node * NODE + N_CHILDREN]) + 1)
     start, count, groups, cursors = int(s.job[START]), int(s.job[COUNT]), s.groups, s.items
-    rows, weights, spare_rows, spare_weights = s.rows, s.weights, s.spare_rows, s.spare_weights
+    n_groups, end, is_plain = int(s.nodes[node * NODE + N_CHILDREN]) + 1, start, s.is_plain
+    if s.splits[int(s.nodes[node * NODE + FIRST_SPLIT]) * SPLIT + KIND] <= BELOW:
+        count_sides(s)
+    else:
+        n_groups = count_groups(s, n_groups)
     for group in range(n_groups):
-        cursors[group] = s.group_starts[group]
+        s.group_starts[group] = cursors[group] = end
+        end += s.group_sizes[group]
+        if is_plain:
+            s.group_weights[group] = float(s.group_sizes[group])
+    rows, weights, spare_rows, spare_weights = s.rows, s.weights, s.spare_rows, s.spare_weights
     for i in range(count):
         spare_rows[i] = rows[start + i]
-    is_plain = s.is_plain
     copy_floats(weights, start, spare_weights, 0, 0 if is_plain else count)
     for i in range(count):
-        at = cursors[groups[i]]
-        rows[at], cursors[groups[i]] = spare_rows[i], at + 1
+        group = groups[i]
+        at = cursors[group]
+        rows[at], cursors[group] = spare_rows[i], at + 1
         if not is_plain:
             weights[at] = spare_weights[i]
     if is_plain and s.group_sizes[0]:
