@@ -40,7 +40,7 @@ class Folds:
     def __init__(self, table: Table, folds: Any = None, seed: int = 0, weights: np.ndarray | None = None):
         folds = checked_folds(folds, table.n_rows)
         if weights is None:
-            weights = np.ones(table.n_rows) if table.weights is None else table.weights
+            weights = np.broadcast_to(1.0, table.n_rows) if table.weights is None else table.weights
         self._weights, self._seed = weights, seed
         self._rows = rows = np.flatnonzero(weights)
         self._fold_of_row: np.ndarray | None = None
@@ -145,7 +145,7 @@ def group_codes(groups: np.ndarray) -> np.ndarray:
 def _deal(order: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
     """Each item's fold. A round of the deal gives every fold the next item, starting from a random fold."""
     rounds, turns = np.divmod(np.arange(len(order)), n_folds)
-    folds = np.empty(len(order), np.int64)
+    folds = np.empty(len(order), np.min_scalar_type(n_folds))
     folds[order] = (turns + random_numbers(np.arange(rounds[-1] + 1), seed)[rounds]) % n_folds
     return folds
 

@@ -194,7 +194,8 @@ class Pipeline:
 
     def _cross_validated(self, model: Model, growth: Growth) -> Model:
         table, tally = self.table, ErrorTally(model)
-        folds = Folds(table, self.folds, self.settings.seed, self._weights(growth.sample))
+        weights = None if growth.sample is None else self._weights(growth.sample)
+        folds = Folds(table, self.folds, self.settings.seed, weights)
         for number, sides in enumerate(folds, 1):
             weight = float(sides.training.sum())
             fold = Growth(

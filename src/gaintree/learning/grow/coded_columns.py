@@ -20,6 +20,7 @@ from gaintree.learning.kernels.column_codes import (
 )
 from gaintree.model.arrays import starts
 from gaintree.model.cell_reader import cell_fields
+from gaintree.runtime.memory import passing_array
 from gaintree.runtime.threads import ranges, share_out
 
 MOST_BINS = 4096
@@ -145,7 +146,7 @@ def _fill(coder: Coder, n_threads: int, compiled: bool) -> None:
         in_parts([INTERLEAVE], n_rows, coder.n_binned)
     else:
         coder.ids = None
-    coder.lists = np.empty((len(coder.listed), n_rows), np.int64)
+    coder.lists = passing_array((len(coder.listed), n_rows), np.int64)
     if len(coder.listed):
         in_parts([MAKE_KEYS, RANK], len(coder.listed), n_rows)
 

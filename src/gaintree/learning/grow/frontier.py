@@ -18,6 +18,7 @@ from gaintree.learning.kernels.grower_state import (
     Grower,
 )
 from gaintree.model.arrays import starts
+from gaintree.runtime.memory import passing_array
 
 _OPENED = -1
 
@@ -49,7 +50,7 @@ class Segment:
         def copy(array: Any) -> Any:
             if array is None:
                 return None
-            result, at = np.empty((*array.shape[:-1], capacity), array.dtype), 0
+            result, at = passing_array((*array.shape[:-1], capacity), array.dtype), 0
             for start, end in stretches:
                 result[..., at : at + end - start] = array[..., start:end]
                 at += end - start

@@ -40,6 +40,7 @@ from gaintree.model.records import (
     Records,
     no_records,
 )
+from gaintree.runtime.memory import passing_array
 
 
 class Piece(NamedTuple):
@@ -107,12 +108,12 @@ def make_room(s: Pruner, n_nodes: int = 0, n_kept: int = 0) -> None:
     if count > s.spare_room:
         s.spare_room, s.spare_weights = count, np.empty(count)
         s.spare_rows, s.groups = np.empty((2, count), np.int32)
-    s.node_room = s.make_room("nodes", s.most_children + n_nodes)
+    if s.n_nodes + s.most_children + n_nodes > s.node_room:
+        s.node_room = 5 * (s.n_nodes + s.most_children + n_nodes) // 4
+        s.nodes, s.notes = (_enlarged(table[: s.n_nodes], s.node_room) for table in (s.nodes, s.notes))
     s.route_room, s.count_room = s.make_room("routes", s.most_children), s.make_room("counts", s.n_classes)
     s.job_room = s.make_room("jobs", s.most_children + 256)
     s.log_room = s.make_room("log", LOG_HEAD + 2 * s.most_children)
-    if len(s.notes) < s.node_room:
-        s.notes = _enlarged(s.notes, s.node_room)
 
 
 def rows_of(s: Pruner, job: np.ndarray) -> np.ndarray:
@@ -257,6 +258,6 @@ def _moved_stretches(jobs: np.ndarray, fields: Iterable[int], end: int) -> list[
 
 
 def _enlarged(array: np.ndarray, room: int) -> np.ndarray:
-    larger = np.empty((room, *array.shape[1:]), array.dtype)
+    larger = passing_array((room, *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
