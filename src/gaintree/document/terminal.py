@@ -148,7 +148,7 @@ def _text_width(formula: Formula) -> int:
 def _equation(equation: Equation, width: int) -> Iterator[str]:
     left = printable(formula_text(equation.left))
     lines = break_equation(equation, width, _text_width)
-    hang = int(hanging_width(equation, width, _text_width))
+    hang = int(hanging_width(equation, width, _text_width)) if len(lines) > 1 else 0
     for at, line in enumerate(lines):
         if not line.items:
             yield left
