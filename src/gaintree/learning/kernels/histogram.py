@@ -63,45 +63,52 @@ def fill_bins(s: Grower, first: int, last: int, by_branch: bool) -> None:
 
 
 @helper
-def list_codes(s: Grower, column: int) -> int:
-    """Put in `bucket_codes` the codes that the node's rows have, in order, and return how many."""
-    first, n_values, seen, n_present = s.first_bin[column], s.n_values[column], s.seen_codes, 0
-    for at in range(s.start, s.start + s.count):
-        code = int(s.codes[(s.rows[at] >> s.label_bits) * s.n_binned + column - s.n_lists])
-        seen[code >> 5] |= 1 << (code & 31)
-    for at in range((n_values >> 5) + 1):
-        word, seen[at] = seen[at], 0
-        while word:
-            code = (at << 5) + lowest_bit(word)
-            s.bucket_codes[first + n_present] = code
-            n_present += code < n_values
-            word &= word - 1
-    return n_present
+def mark_filled_bins(s: Grower, column: int, width: int) -> None:
+    """Set a bit in `seen_codes` for each code that the node's rows have, and perhaps for the gap's."""
+    first, n_values, bins, seen = s.first_bin[column], s.n_values[column], s.bins, s.seen_codes
+    if 5 * s.count < n_values * width:
+        # With few rows and many bins, it is quicker to ask the rows.
+        for at in range(s.start, s.start + s.count):
+            code = int(s.codes[(s.rows[at] >> s.label_bits) * s.n_binned + column - s.n_lists])
+            seen[code >> 5] |= 1 << (code & 31)
+        return
+    for start in range(0, n_values, 32):
+        word, size, at = 0, min(32, n_values - start), (first + start) * width
+        if width == 2:
+            for bit in range(size):
+                word |= int((bins[at + 2 * bit] != 0.0) | (bins[at + 2 * bit + 1] != 0.0)) << bit
+        else:
+            for slot in range(width):
+                for bit in range(size):
+                    word |= int(bins[at + width * bit + slot] != 0.0) << bit
+        seen[start >> 5] = word
 
 
 @helper
 def sum_bins(s: Grower, column: int, by_branch: bool) -> int:
     """Move a column's filled bins into `sums`, leaving its histogram empty. Returns how many there are."""
     width, first, bins, sums = 3 if by_branch else s.width, s.first_bin[column], s.bins, s.sums
-    is_regression, n_values, codes = (
-        s.is_regression != 0 and not by_branch,
-        s.n_values[column],
-        s.bucket_codes,
-    )
+    is_regression, gap, seen = s.is_regression != 0 and not by_branch, s.n_values[column], s.seen_codes
+    mark_filled_bins(s, column, width)
+    seen[gap >> 5] &= ~(1 << (gap & 31))
     for slot in range(width):
-        sums[slot], bins[(first + n_values) * width + slot] = 0.0, 0.0
-    # With few rows and many bins, it is quicker to ask the rows which are filled.
-    is_sparse, n_buckets = 3 * s.count <= n_values * width, 0
-    for at in range(list_codes(s, column) if is_sparse else n_values):
-        code = codes[first + at] if is_sparse else at
-        source, target = (first + code) * width, (n_buckets + 1) * width
-        total = 0.0
-        for slot in range(width):
-            total += bins[source + slot]
-            sums[target + slot], bins[source + slot] = bins[source + slot], 0.0
-        weight = sums[target] if is_regression else total
-        codes[first + n_buckets], s.sum_weights[n_buckets + 1] = code, weight
-        n_buckets += is_sparse or weight != 0.0
+        sums[slot], bins[(first + gap) * width + slot] = 0.0, 0.0
+    n_buckets = 0
+    for at in range((gap >> 5) + 1):
+        word, seen[at] = seen[at], 0
+        while word:
+            code = s.bucket_codes[first + n_buckets] = (at << 5) + lowest_bit(word)
+            word, n_buckets = word & (word - 1), n_buckets + 1
+            source, target, total = (first + code) * width, n_buckets * width, 0.0
+            if width == 2:
+                total = bins[source] + bins[source + 1]
+                sums[target], sums[target + 1] = bins[source], bins[source + 1]
+                bins[source], bins[source + 1] = 0.0, 0.0
+            else:
+                for slot in range(width):
+                    total += bins[source + slot]
+                    sums[target + slot], bins[source + slot] = bins[source + slot], 0.0
+            s.sum_weights[n_buckets] = sums[target] if is_regression else total
     return n_buckets
 
 
