@@ -26,7 +26,7 @@ from gaintree.runtime.threads import ranges, share_out
 MOST_BINS = 4096
 _LARGEST_HISTOGRAM = 1 << 16
 _ROWS_FOR_A_BIN = 4
-_CELLS_AT_ONCE = 1 << 22
+_CELLS_IN_CACHE, _CELLS_AT_ONCE = 1 << 16, 1 << 22
 
 
 @dataclass
@@ -111,27 +111,21 @@ def code_features(
 def _fill(coder: Coder, n_threads: int, compiled: bool) -> None:
     n_rows = coder.n_rows
 
-    def in_parts(tasks: list[int], count: int, cells_each: int) -> None:
+    def in_parts(tasks: list[int], count: int, cells_each: int, step: int = 0) -> None:
         def run(part: tuple[int, int]) -> None:
             chunk = np.empty(CHUNK)
             own = coder.fork(
-                first=part[0],
-                last=part[1],
                 chunk=chunk,
                 chunk_bits=chunk.view(np.int64),
                 slots=np.empty(coder.slot_mask + 1, np.uint16),
                 keys=np.empty(n_rows),
                 items=np.empty(n_rows, np.int64),
             )
-            for own.task in tasks:
-                if own.task != RANK:
-                    code(own, compiled)
-                    continue
-                # One list at a time if they are long, so that each is ranked while it is in the cache.
-                step = 1 + (1 << 16) // n_rows
-                for own.first in range(part[0], part[1], step):
-                    own.last = min(own.first + step, part[1])
-                    coder.lists[own.first : own.last].sort(axis=1)
+            for own.first in range(part[0], part[1], step or count):
+                own.last = min(own.first + (step or count), part[1])
+                for own.task in tasks:
+                    if own.task == RANK:
+                        coder.lists[own.first : own.last].sort(axis=1)
                     code(own, compiled)
 
         n_parts = n_threads * (1 + count * cells_each // (_CELLS_AT_ONCE * n_threads))
@@ -148,7 +142,9 @@ def _fill(coder: Coder, n_threads: int, compiled: bool) -> None:
         coder.ids = None
     coder.lists = passing_array((len(coder.listed), n_rows), np.int64)
     if len(coder.listed):
-        in_parts([MAKE_KEYS, RANK], len(coder.listed), n_rows)
+        # A long list is finished while it is in the cache, unless its column shares lines with others.
+        step = 1 + _CELLS_IN_CACHE // n_rows if coder.strides.max() == 1 else 0
+        in_parts([MAKE_KEYS, RANK], len(coder.listed), n_rows, step)
 
 
 def _describe(coder: Coder, features: list[Feature]) -> Coded:

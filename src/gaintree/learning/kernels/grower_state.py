@@ -227,6 +227,7 @@ class ColumnSums(State):
     sums: Floats
     sum_weights: Floats
     block_ends: Ints
+    block_size: int
     absolute_deviations: Floats
     """For each block of a list in regression, its summed absolute deviation."""
     known_sum: Floats

@@ -12,6 +12,7 @@ from gaintree.runtime.kernel import Floats, helper, lowest_bit, prefetch
 LONGEST_BLOCK = 512
 _SHORT_LIST = 96
 _LOOK_AHEAD = 24
+_LEAP = 64
 
 
 @helper
@@ -191,18 +192,20 @@ def sum_list(s: Grower, column: int, n_known: int, by_branch: bool) -> int:
     )
     for slot in range(3 if by_branch else s.width):
         s.sums[slot] = 0.0
-    size = 1
+    s.block_size = 1
     if not is_nominal:
         if n_known == s.count and n_known <= _SHORT_LIST:
             copy_floats(s.totals, 0, s.sums, s.width, s.width)
-            s.sum_weights[1], s.block_ends[1] = s.weight, n_known
+            s.sum_weights[1], s.block_ends[1], s.block_size = s.weight, n_known, n_known
             return 1
-        size = min(LONGEST_BLOCK, (max(int(math.sqrt(n_known)), 2 * s.width) + 15) & ~15)
+        s.block_size = min(LONGEST_BLOCK, (max(int(math.sqrt(n_known)), 2 * s.width) + 15) & ~15)
     n_blocks, at = 0, 0
     while at < n_known:
-        end = min(at + size, n_known)
-        while end < n_known and lists[base + end] >> shift == lists[base + end - 1] >> shift:
-            end += 1
+        end = min(at + s.block_size, n_known)
+        rank = lists[base + end - 1] >> shift
+        while end < n_known and lists[base + end] >> shift == rank:
+            end += _LEAP if lists[base + min(end + _LEAP, n_known) - 1] >> shift == rank else 1
+        end = min(end, n_known)
         if is_nominal:
             s.bucket_codes[s.first_bin[column] + n_blocks] = lists[base + at] >> shift
         n_blocks += 1

@@ -14,11 +14,17 @@ from gaintree.runtime.kernel import helper
 
 
 @helper
+def end_of_cuts(s: Grower, block: int) -> int:
+    """The position after the last cut inside a block. Whatever lies beyond the usual size is all one value."""
+    return min(s.block_ends[block], s.block_ends[block - 1] + s.block_size, s.last_cut + 1)
+
+
+@helper
 def scan_every_cut(s: Grower, base: int, block: int) -> None:
     """Score each cut inside a block. This serves any criterion; the two scans below are its shortcuts."""
     left, shift = s.sum_weights[block - 1], s.rank_shift
     copy_floats(s.sums, (block - 1) * s.width, s.left_sum, 0, s.width)
-    for cut in range(s.block_ends[block - 1] + 1, min(s.block_ends[block], s.last_cut + 1)):
+    for cut in range(s.block_ends[block - 1] + 1, end_of_cuts(s, block)):
         entry = s.lists[base + cut - 1]
         left += add_row(s, place_of(s, entry), s.left_sum, 0)
         if cut >= s.first_cut and entry >> shift != s.lists[base + cut] >> shift:
@@ -40,7 +46,7 @@ def scan_pairs(s: Grower, base: int, block: int) -> None:
         scale = total * BITS_IN_A_NAT / max(share * (1.0 - share), 1e-100)
     left, second, limit = s.sum_weights[block - 1], s.sums[2 * block - 1], s.skip_below / scale
     low, second_label, label_mask = (1 << shift) - 1, s.present[1], (1 << label_bits) - 1
-    for cut in range(s.block_ends[block - 1] + 1, min(s.block_ends[block], s.last_cut + 1)):
+    for cut in range(s.block_ends[block - 1] + 1, end_of_cuts(s, block)):
         entry = lists[base + cut - 1]
         place = (entry & low) >> label_bits
         weight = 1.0 if plain else s.weights[start + place]
@@ -76,7 +82,7 @@ def scan_classes(s: Grower, base: int, block: int) -> None:
         on_left += counts[slot] * counts[slot] if is_gini else weight_log(s, counts[slot])
         on_right += rest * rest if is_gini else weight_log(s, rest)
     needed = s.skip_below + s.known_purity
-    for cut in range(s.block_ends[block - 1] + 1, min(s.block_ends[block], s.last_cut + 1)):
+    for cut in range(s.block_ends[block - 1] + 1, end_of_cuts(s, block)):
         entry = lists[base + cut - 1]
         weight = 1.0 if plain else s.weights[s.start + place_of(s, entry)]
         slot = s.slot_of[entry & label_mask]
