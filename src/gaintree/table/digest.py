@@ -10,7 +10,7 @@ Digest = tuple[tuple[int, str], ...]
 """Positions of columns, each with the hash of its cells paired with the target's."""
 
 _MOST_COLUMNS, _MOST_CELLS = 8, 200_000
-_ROWS_AT_ONCE = 1 << 14
+_ROWS_AT_ONCE = 1 << 16
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 

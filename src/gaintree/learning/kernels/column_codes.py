@@ -12,6 +12,7 @@ TOO_MANY = -1
 LARGEST = 2**63 - 1
 INFINITY_BITS = 0x7FF0 << 48
 _EMPTY = 0xFFFF
+_RUN = 64
 
 
 class Coder(Cells):
@@ -149,6 +150,15 @@ def make_keys(s: Coder) -> None:
 
 
 @helper
+def all_differ(s: Coder, start: int) -> bool:
+    """Whether each entry in a run has another key than the next. Then the run can be ranked on vectors."""
+    n_same = 0
+    for at in range(start, start + _RUN):
+        n_same += s.lists[at] >> s.rank_shift == s.lists[at + 1] >> s.rank_shift
+    return n_same == 0
+
+
+@helper
 def rank_list(s: Coder, at: int) -> None:
     """Replace the keys of a sorted list by ranks, putting in order the values that share a key.
 
@@ -166,7 +176,15 @@ def rank_list(s: Coder, at: int) -> None:
             rank += entry >> shift != previous
             lists[place], previous = (rank << shift) | (entry & low), entry >> shift
         return
+    checked = i
     while i < end:
+        if i >= checked and i + _RUN < end:
+            checked = i + _RUN
+            if all_differ(s, i):
+                for place in range(_RUN):
+                    lists[i + place] = ((rank + 1 + place) << shift) | (lists[i + place] & low)
+                rank, i = rank + _RUN, checked
+                continue
         key = lists[i] >> shift
         if i + 1 == end or lists[i + 1] >> shift != key:
             rank += 1

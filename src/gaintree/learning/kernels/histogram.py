@@ -198,7 +198,9 @@ def sum_list(s: Grower, column: int, n_known: int, by_branch: bool) -> int:
             copy_floats(s.totals, 0, s.sums, s.width, s.width)
             s.sum_weights[1], s.block_ends[1], s.block_size = s.weight, n_known, n_known
             return 1
-        s.block_size = min(LONGEST_BLOCK, (max(int(math.sqrt(n_known)), 2 * s.width) + 15) & ~15)
+        # Plain counts are quicker to scan than weights or numbers, so their blocks can be longer.
+        root = int(math.sqrt(n_known)) * (2 if s.plain and not s.is_regression else 1)
+        s.block_size = min(LONGEST_BLOCK, (max(root, 2 * s.width) + 15) & ~15)
     n_blocks, at = 0, 0
     while at < n_known:
         end = min(at + s.block_size, n_known)

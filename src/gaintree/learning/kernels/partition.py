@@ -23,7 +23,7 @@ from gaintree.learning.kernels.node_totals import copy_floats, copy_ints, read_a
 from gaintree.model.records import FIRST_CHILD, N_CHILDREN, NODE
 from gaintree.runtime.kernel import Floats, count_bits, helper
 
-STRIP = 256
+STRIP = 128
 
 
 @helper
@@ -170,6 +170,7 @@ def part_list(s: Grower, base: int) -> None:
     for start in range(base, end, STRIP):
         size = min(STRIP, end - start)
         read_ahead(lists, start, size)
+        read_ahead(buffer, ones, size >> 1)
         for i in range(size):
             strip[i] = sides[(lists[start + i] & low) >> (label_bits + 5)]
         for i in range(size):

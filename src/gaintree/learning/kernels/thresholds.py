@@ -15,7 +15,7 @@ from gaintree.runtime.kernel import helper
 
 @helper
 def end_of_cuts(s: Grower, block: int) -> int:
-    """The position after the last cut inside a block. Whatever lies beyond the usual size is all one value."""
+    """The position after the last cut inside a block. What lies beyond the usual size is all one value."""
     return min(s.block_ends[block], s.block_ends[block - 1] + s.block_size, s.last_cut + 1)
 
 
