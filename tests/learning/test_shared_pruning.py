@@ -9,7 +9,7 @@ from support.oracle_cases import assert_identical, random_table, take_path
 from gaintree.learning.grow.shard import Shard
 from gaintree.learning.learner import learn
 from gaintree.learning.pipeline import Pipeline
-from gaintree.learning.prune import crew
+from gaintree.learning.prune import crew, pieces
 from gaintree.settings import resolve
 from gaintree.table.table import Table
 
@@ -26,12 +26,18 @@ class DistantTable(Table):
         return self.whole.at_rows(rows, columns, function, *arguments)
 
 
+def unwritten(shape, dtype):
+    """Memory that spoils whatever reads it before it is written."""
+    return np.full(shape, np.nan if dtype == np.float64 else 2**30, dtype)
+
+
 @pytest.mark.parametrize("policy", ["always", "never"])
 @pytest.mark.parametrize("is_distant", [False, True])
 def test_pieces_are_grafted_as_if_they_had_been_done_in_turn(monkeypatch, policy, is_distant):
     take_path(monkeypatch, "as it comes", policy)
     monkeypatch.setattr(crew, "_WORK_BETWEEN_OFFERS", 20)
     monkeypatch.setattr(crew, "_ROWS_WORTH_GIVING", 1)
+    monkeypatch.setattr(pieces, "passing_array", unwritten)
     grafted, graft = [], crew.graft
     monkeypatch.setattr(crew, "graft", lambda s, done: grafted.append(graft(s, done)))
     n_seeds, n_rows = (60, 600) if policy == "always" else (5, 200)

@@ -236,15 +236,15 @@ def send(s: Pruner, node: int) -> None:
     for group in range(1, n_groups):
         child = first + group - 1 if group <= n_old else -1
         share = gap_share(s.group_weights[group], known_weight, s.release8 != 0)
-        change = share - (s.notes[child * NOTE + OWN_SHARE] if child >= 0 else 0.0)
-        n_kept = s.notes[note + N_KEPT] if change != 0.0 and not is_whole else 0.0
-        if not (s.group_sizes[group] or s.group_sizes[0] or n_kept):
-            s.notes[child * NOTE + IF_RAISED] = 0.0 if is_whole else s.notes[child * NOTE + ESTIMATE]
-            continue
         job = push_group(s, SEND, child, group, share)
-        s.jobs[job + KEPT_START], s.jobs[job + KEPT_COUNT] = s.notes[note + FIRST_KEPT], n_kept
-        s.jobs[job + CHANGE] = change
-        if child < 0 or not s.nodes[child * NODE + N_CHILDREN]:
+        if not is_whole:
+            change = share - (s.notes[child * NOTE + OWN_SHARE] if child >= 0 else 0.0)
+            s.jobs[job + KEPT_START], s.jobs[job + CHANGE] = s.notes[note + FIRST_KEPT], change
+            s.jobs[job + KEPT_COUNT] = s.notes[note + N_KEPT] if change != 0.0 else 0.0
+        if not (s.group_sizes[group] or s.group_sizes[0] or s.jobs[job + KEPT_COUNT]):
+            s.n_jobs -= 1
+            s.notes[child * NOTE + IF_RAISED] = 0.0 if is_whole else s.notes[child * NOTE + ESTIMATE]
+        elif child < 0 or not s.nodes[child * NODE + N_CHILDREN]:
             s.n_jobs -= 1
             errors = estimate_with(s, child, job)
             if child < 0:
