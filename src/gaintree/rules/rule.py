@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import count
 from typing import Any, NamedTuple, overload
 
 from gaintree.describe.conditions import conjunction_writer
@@ -96,7 +95,7 @@ class RuleSet(Sequence[Rule]):
     def lines(self, lang: str | None = None) -> list[str]:
         """One numbered line for each rule."""
         writer = Writer(self.schema, lang)
-        starts = (f"{number}. " for number in count(1))
+        starts = [f"{number}. " for number in range(1, len(self) + 1)]
         return list(map(writer.line, self._premises(writer), self._outcomes(), starts))
 
     def text(self, lang: str | None = None) -> str:

@@ -64,7 +64,13 @@ def _guess(block: bytes, delimiter: str, width: int, positions: Collection[int])
     n_lines = max(_FEWEST_ROWS_SAMPLED, min(_MOST_ROWS_SAMPLED, _CELLS_SAMPLED // width))
     starts = {block.rfind(b"\n", 0, at) + 1 for at in range(0, len(block), len(block) // n_lines + 1)}
     lines = [block[start : block.find(b"\n", start) + 1].decode() for start in sorted(starts)]
-    rows = [row for row in loose_rows(lines, delimiter) if len(row) == width]
+    has_quotes = any('"' in line for line in lines)
+    cut = (
+        loose_rows(lines, delimiter)
+        if has_quotes
+        else (line.rstrip("\r\n").split(delimiter) for line in lines)
+    )
+    rows = [row for row in cut if len(row) == width]
     columns = list(zip(*rows, strict=True))
     guesses = {position: _guess_column(columns[position]) for position in positions if rows}
     # A file spells its gaps one way, and some columns have too few for a sample to catch.
@@ -74,10 +80,11 @@ def _guess(block: bytes, delimiter: str, width: int, positions: Collection[int])
 
 def _guess_column(cells: Sequence[str]) -> _Guess | None:
     sample = list(dict.fromkeys(filter(None, cells)))
-    marker = next((cell for cell in sample if not cell[-1].isdigit()), None)
-    if marker is not None:
+    marker, found = None, plain_mark(sample)
+    if not found and (marker := next((cell for cell in sample if not cell[-1].isdigit()), None)):
         sample.remove(marker)
-    if (marker and not is_gap(marker, None, among_numbers=True)) or not (found := plain_mark(sample)):
+        found = plain_mark(sample) if is_gap(marker, None, among_numbers=True) else None
+    if not found:
         return None
     return _Guess(found.mark, marker, [found.proof, *sample[:SAMPLE]])
 
