@@ -10,7 +10,7 @@ import numpy as np
 
 import gaintree
 from benchmarks import peers
-from benchmarks.peers import lightgbm, sklearn, xgboost, ydf
+from benchmarks.peers import lightgbm, sklearn, xgboost, xgboost_hist, ydf
 from benchmarks.tables import as_codes
 from benchmarks.timing import Call, output_of
 from gaintree.table.read import read_table
@@ -59,7 +59,7 @@ def grow(table, depth, tools=None, entropy=False, weighted=False) -> Contest:
     """Unpruned CART. The boosters grow a tree for each class, so they compete only up to two classes."""
     frame = table()
     is_one_tree = _task(frame) == "regression" or frame["y"].nunique() == 2
-    able = [sklearn, ydf, *([xgboost] if is_one_tree else []), *([lightgbm] if is_one_tree and depth else [])]
+    able = [sklearn, ydf, *([xgboost, xgboost_hist, lightgbm] if is_one_tree else [])]
     tools = tools or able
     weights = np.random.default_rng(0).uniform(0.5, 2, len(frame)) if weighted else None
     options = UNPRUNED | {"max_depth": depth, "task": _task(frame), "criterion": "gain" if entropy else None}

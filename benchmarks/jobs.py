@@ -17,7 +17,7 @@ from benchmarks.contests import (
     rules,
     save_and_load,
 )
-from benchmarks.peers import c50, forest, j48, lightgbm, rpart, sklearn, xgboost, ydf
+from benchmarks.peers import c50, forest, j48, lightgbm, rpart, sklearn, xgboost, xgboost_hist, ydf
 from benchmarks.tables import as_codes, categories, flights, keel, many_flights, numbers
 
 
@@ -43,7 +43,8 @@ MEDIUM = partial(numbers, 100_000, 20)
 SMALL = partial(numbers, 1000, 5)
 WORDS = partial(categories, 500_000, 20)
 MANY_WORDS = partial(categories, 500_000, 10, 2, (1000,))
-BOOSTERS = [lightgbm, xgboost]
+BOOSTERS = [lightgbm, xgboost, xgboost_hist]
+FOR_FULL_DEPTH = [sklearn, ydf, xgboost, xgboost_hist]
 C45 = [c50], [c50, j48]
 NEAR_POLARS = 1 / 1.3
 JOBS = [
@@ -52,7 +53,7 @@ JOBS = [
     _job("500,000 × 20 numbers, entropy, depth 8", grow, MAIN, 8, [lightgbm], entropy=True),
     _job("500,000 × 20 numbers, weights, depth 8", grow, MAIN, 8, [lightgbm], weighted=True),
     _job("500,000 × 20 float32, depth 8", grow, partial(MAIN, dtype="float32"), 8, [lightgbm]),
-    _job("500,000 × 20 small integers, depth 8", grow, partial(MAIN, dtype="int64"), 8, [lightgbm]),
+    _job("500,000 × 20 small integers, depth 8", grow, partial(MAIN, dtype="int64"), 8, BOOSTERS),
     _job("500,000 × 20 numbers, 10% gaps, depth 8", grow, partial(MAIN, gaps=0.1), 8, [lightgbm]),
     _job("500,000 × 20 numbers, regression, depth 8", grow, partial(MAIN, 0), 8, [lightgbm]),
     _job("100,000 × 20 numbers, regression, full depth", grow, partial(MEDIUM, 0), None, [ydf, xgboost]),
@@ -68,7 +69,7 @@ JOBS = [
     _job("5,000,000 × 20 numbers, depth 8", grow, partial(numbers, 5_000_000, 20), 8, [lightgbm]),
     _job("1,000,000 × 5 numbers, depth 8", grow, partial(numbers, 1_000_000, 5), 8, [lightgbm]),
     _job("5,000 × 2,000 numbers, depth 8", grow, partial(numbers, 5000, 2000), 8, [xgboost]),
-    _job("10,000 × 20 numbers, full depth", grow, partial(numbers, 10_000, 20), None),
+    _job("10,000 × 20 numbers, full depth", grow, partial(numbers, 10_000, 20), None, FOR_FULL_DEPTH),
     _job("1,000 × 5 numbers, full depth", grow, SMALL, None, target=3),
     _job("500,000 × 20 categories, 3 classes, depth 8", grow, WORDS, 8, [sklearn], target=10),
     _job("500,000 × 10 text, 1,000 categories, depth 8", grow, MANY_WORDS, 8, BOOSTERS),
@@ -89,7 +90,7 @@ JOBS = [
     _job("Flights, 327,346 × 15, depth 8", grow, flights, 8, BOOSTERS),
     _job("Flights, full depth", grow, flights, None, [xgboost]),
     _job("Letter, 20,000 × 16, 26 classes, full depth", grow, partial(keel, "letter"), None),
-    _job("Magic, 19,020 × 10, full depth", grow, partial(keel, "magic"), None),
+    _job("Magic, 19,020 × 10, full depth", grow, partial(keel, "magic"), None, FOR_FULL_DEPTH),
     _job("Spambase, 4,597 × 57, depth 8", grow, partial(keel, "spambase"), 8, target=3),
     _job("Splice, 3,190 × 60 categories, full depth", grow, partial(keel, "splice"), None, target=3),
     _job("Pruned C4.5, 100,000 × 20 numbers", pruned, MEDIUM, "c4.5", *C45, target=8),
@@ -103,7 +104,7 @@ JOBS = [
         target=8,
     ),
     _job("Pruned C4.5, flights", pruned, flights, "c4.5", *C45, target=8),
-    _job("ID3, 500,000 × 20 categories", pruned, WORDS, "id3", [c50]),
+    _job("ID3, 500,000 × 20 categories", pruned, WORDS, "id3", *C45),
     _job("Cross-validated CART, 100,000 × 20 numbers", pruned, MEDIUM, "cart", [rpart]),
     _job("Cross-validated CART, flights", pruned, flights, "cart", [rpart]),
     _compact("1,000 × 20 numbers", partial(numbers, 1000, 20)),
@@ -112,7 +113,7 @@ JOBS = [
     _compact("Phoneme, 5,404 × 5", partial(keel, "phoneme")),
     _compact("Marketing, 6,876 × 13, 9 classes", partial(keel, "marketing")),
     _compact("Penbased, 10,992 × 16, 10 classes", partial(keel, "penbased")),
-    _job("Compact, flights", pruned, flights, "compact", [rpart]),
+    _job("Compact, flights", pruned, flights, "compact", [rpart], [forest]),
     _job("Predict 500,000 rows, depth 8", predict, MAIN, 8, target=3),
     _job("Predict 500,000 rows, full depth", predict, MAIN, None, target=3),
     _job("Probabilities of the flights, depth 8", predict, flights, 8, "predict_proba", target=3),

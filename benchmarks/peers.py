@@ -78,6 +78,15 @@ def xgboost(frame, depth=None, entropy=False, weights=None):
     return lambda: xgboost.train(settings, xgboost.DMatrix(attributes, frame["y"], weight=weights), 1)
 
 
+def xgboost_hist(frame, depth=None, entropy=False, weights=None):
+    import xgboost
+
+    attributes = as_codes(frame, "category")
+    settings = {"tree_method": "hist", "max_depth": depth or _FULL_DEPTH, "lambda": 0, "nthread": THREADS}
+    rows = partial(xgboost.QuantileDMatrix, attributes, frame["y"], weight=weights, enable_categorical=True)
+    return lambda: xgboost.train(settings, rows(), 1)
+
+
 def xgboost_tree(frame, n_leaves):
     """A fitted tree of so many leaves."""
     import xgboost
@@ -183,6 +192,7 @@ NAMES = {
     forest: "scikit-learn's forest",
     lightgbm: "LightGBM",
     xgboost: "XGBoost",
+    xgboost_hist: "XGBoost hist",
     ydf: "YDF",
     c50: "C5.0",
     rpart: "rpart",

@@ -38,8 +38,16 @@ from gaintree.runtime.threads import ranges, share_out, side_by_side
 from gaintree.settings import Settings
 from gaintree.table.table import Table
 
-_CELLS_FOR_A_THREAD = 20_000
+_CELLS_FOR_A_THREAD = 50_000
 _CELLS_WORTH_SHARING = 300_000
+_FEW_CATEGORIES, _SUMS_LIKE_A_CELL = 8, 16
+
+
+def _row_effort(s: Stepper) -> float:
+    """What a row costs, in cells of a list. A cell of a histogram costs less, unless it has many subsets."""
+    is_nominal, n_values = s.is_nominal[s.n_lists :], s.n_values[s.n_lists :]
+    n_light = np.count_nonzero(is_nominal * n_values <= _FEW_CATEGORIES)
+    return s.n_columns - n_light * max(0.0, 1 - max(s.n_classes, 2) / _SUMS_LIKE_A_CELL)
 
 
 class Shard:
@@ -64,7 +72,6 @@ class Shard:
         )
         cells, n_classes = table.n_rows * max(len(features), 1), len(table.schema.target.categories)
         self.compiled = grow.pays_to_compile(cells * n_trees)
-        self.n_threads = min(n_threads, 1 + cells // _CELLS_FOR_A_THREAD)
         coded = code_features(
             features,
             table.target if n_classes else np.zeros(table.n_rows, np.int32),
@@ -90,6 +97,7 @@ class Shard:
             int((s.n_values * s.is_nominal).max(initial=2)) if s.category_kind == MULTIWAY else 2
         )
         s.last_list, s.last_binned = s.n_lists, s.n_binned
+        self.n_threads = min(n_threads, 1 + int(s.n_rows * _row_effort(s)) // _CELLS_FOR_A_THREAD)
         self.spreads = not settings.uses_surrogates and (columns is not None or bool(s.has_gaps.any()))
         self.scratch = [column_scratch(s) for _ in range(self.n_threads)]
         self.lead = s.fork(**node_scratch(s), **self.scratch[0])
