@@ -6,10 +6,11 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from operator import methodcaller
 from typing import Any
 
 from gaintree.errors import GaintreeError
-from gaintree.runtime.threads import thread_count
+from gaintree.runtime.threads import in_background, thread_count
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_FOR_WORKERS = 30
@@ -77,18 +78,22 @@ def submit_to(client: Any, worker: str, function: Callable[..., Any], *arguments
 
 def result_of(client: Any, future: Any, workers: Mapping[str, int]) -> Any:
     """Wait for a call on these workers. Dask would wait for ever for one that is gone or out of memory."""
-    paused_for, patience = 0.0, _SECONDS_BETWEEN_CHECKS
-    while paused_for < _SECONDS_PAUSED:
-        try:
-            return future.result(patience)
-        except Exception as error:
-            # After a loss, Dask's repeats of calls that cannot be repeated fail in their own ways.
-            present = client.scheduler_info(n_workers=-1)["workers"]
-            if not present.keys() >= workers.keys():
-                raise WorkerLost from None
-            if not isinstance(error, TimeoutError) or future.status == "error":
-                raise
-            patience *= 2 if future.done() else 1  # A large result needs time to arrive.
-            is_paused = any(present[worker]["status"] == "paused" for worker in workers)
-            paused_for = (paused_for + _SECONDS_BETWEEN_CHECKS) * is_paused
-    raise GaintreeError("cluster.no room")
+    # Dask fetches the results of several threads together, so a time limit on one would cancel them all.
+    fetch, paused_for = in_background(methodcaller("result"), future), 0.0
+    try:
+        while paused_for < _SECONDS_PAUSED:
+            try:
+                return fetch.result(_SECONDS_BETWEEN_CHECKS)
+            except Exception:
+                # After a loss, Dask's repeats of calls that cannot be repeated fail in their own ways.
+                present = client.scheduler_info(n_workers=-1)["workers"]
+                if not present.keys() >= workers.keys():
+                    raise WorkerLost from None
+                if fetch.done():
+                    return fetch.result()
+                is_paused = any(present[worker]["status"] == "paused" for worker in workers)
+                paused_for = (paused_for + _SECONDS_BETWEEN_CHECKS) * is_paused
+        raise GaintreeError("cluster.no room")
+    finally:
+        if not fetch.done():
+            future.cancel()
