@@ -158,7 +158,7 @@ def try_in_gray_order(s: Grower, n_buckets: int) -> None:
     purities[0], purities[n_buckets] = 0.0, apart[n_buckets] - apart[level]
     step, tabled_level = 0, -1
     if n_buckets >= _WORTH_A_TABLE and s.bound == QUADRATIC and not s.recording:
-        tabled_level = min(max(n_buckets // 2, 5), MOST_IN_A_RUN)
+        tabled_level = min(n_buckets // 2, MOST_IN_A_RUN)
         tabulate_run(s, tabled_level)
     while step < 1 << (n_buckets - 1):
         mask, level = step ^ (step >> 1), lowest_bit(step | (1 << (n_buckets - 2))) + 1
