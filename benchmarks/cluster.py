@@ -3,7 +3,9 @@
 import hashlib
 import logging
 import multiprocessing
+import os
 import tempfile
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -17,7 +19,7 @@ from benchmarks.measuring import memory_bytes, reset_peak
 from benchmarks.timing import best_times
 
 _MEGABYTE = 1_000_000
-_CLIENT_LIMIT, _WORKER_LIMIT = 800 * _MEGABYTE, 1_000 * _MEGABYTE
+_CLIENT_LIMIT, _WORKER_LIMIT = 500 * _MEGABYTE, 1_000 * _MEGABYTE
 _C45 = {"algorithm": "c4.5"}
 
 
@@ -80,10 +82,19 @@ def cluster_speed():
 
 
 def _confined_fit(parts: str, address: str, options: dict) -> tuple[str, int, float]:
-    """Be a client that the system refuses more memory than the limit, and any file to map instead."""
+    """Be a client that ends if it passes its limit, as Dask's workers do, and that can write no file to map.
+
+    A limit on address space would count what Polars and the threads reserve and never use.
+    """
     import resource
 
-    resource.setrlimit(resource.RLIMIT_DATA, (_CLIENT_LIMIT, _CLIENT_LIMIT))
+    def watch():
+        while memory_bytes("VmHWM") <= _CLIENT_LIMIT:
+            time.sleep(0.1)
+        os.write(2, b"The client passed its limit of memory.\n")
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
     resource.setrlimit(resource.RLIMIT_FSIZE, (_MEGABYTE, _MEGABYTE))
     start = time.perf_counter()
     tree = gaintree.fit(parts, cluster=address, **options)

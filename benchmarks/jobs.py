@@ -38,6 +38,11 @@ def _compact(name, table):
     return _job(f"Compact, {name}", pruned, table, "compact", [forest], target=1)
 
 
+def _c45_with_gaps(share):
+    name = f"Pruned C4.5, 100,000 × 20 numbers, {share:.0%} gaps"
+    return _job(name, pruned, partial(MEDIUM, gaps=share), "c4.5", *C45, target=8)
+
+
 MAIN = partial(numbers, 500_000, 20)
 MEDIUM = partial(numbers, 100_000, 20)
 SMALL = partial(numbers, 1000, 5)
@@ -95,14 +100,8 @@ JOBS = [
     _job("Splice, 3,190 × 60 categories, full depth", grow, partial(keel, "splice"), None, target=3),
     _job("Pruned C4.5, 100,000 × 20 numbers", pruned, MEDIUM, "c4.5", *C45, target=8),
     _job("Pruned C4.5, 500,000 × 20 categories", pruned, WORDS, "c4.5", *C45, target=8),
-    _job(
-        "Pruned C4.5, 100,000 × 20 numbers, 10% gaps",
-        pruned,
-        partial(MEDIUM, gaps=0.1),
-        "c4.5",
-        *C45,
-        target=8,
-    ),
+    _c45_with_gaps(0.1),
+    _c45_with_gaps(0.5),
     _job("Pruned C4.5, flights", pruned, flights, "c4.5", *C45, target=8),
     _job("ID3, 500,000 × 20 categories", pruned, WORDS, "id3", *C45),
     _job("Cross-validated CART, 100,000 × 20 numbers", pruned, MEDIUM, "cart", [rpart]),

@@ -7,6 +7,7 @@ import socket
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from distributed import Client, LocalCluster
 from support.commands import refusal, run, run_process
@@ -265,3 +266,12 @@ def test_an_error_from_a_worker_is_in_the_language_of_the_call(client, tmp_path,
     error = refusal(*fit, "--cluster", client.scheduler.address)
     assert expected in error
     assert error == refusal(*fit)
+
+
+def test_the_client_reads_no_cell_of_a_part_to_learn_the_language(client, folder, monkeypatch):
+    collect, shapes = pl.LazyFrame.collect, []
+    monkeypatch.setattr(
+        pl.LazyFrame, "collect", lambda scan: shapes.append((got := collect(scan)).shape) or got
+    )
+    gaintree.fit(str(folder / "*.parquet"), cluster=client, **FITS["id3"] | {"max_depth": 1})
+    assert shapes == [(1, 1)]  # The count of the first part's rows.

@@ -87,7 +87,7 @@ def _names_in_file(path: str) -> list[str]:
     from gaintree.table.sources.source import open_sheets
 
     for file in filter(os.path.isfile, matching_files(path)[:1]):
-        sheets: Any = open_sheets(file, Options(), Request(is_streamed=True))
+        sheets: Any = open_sheets(file, Options(), Request(is_streamed=True, is_for_names=True))
         with suppress(GaintreeError, StopIteration), closing(sheets):
             return next(sheets).names
     return [Path(path).name]

@@ -78,8 +78,8 @@ class Crew:
             self.batch_rows = 1 + table.n_rows // (_BATCHES_FOR_A_THREAD * n_threads)
             self.least_rows = _ROWS_WORTH_GIVING
         else:
-            # A batch may run to twice this. However few its rows, the wait for a worker is worth sharing.
-            self.batch_rows, self.least_rows = 1 + table.most_cells // (2 * max(len(tested), 1)), 1
+            # However few a batch's rows, the wait for a worker is worth sharing.
+            self.batch_rows, self.least_rows = 1 + table.most_cells // max(len(tested), 1), 1
         self.free_threads = threading.Semaphore(n_threads - 1)
         self.failure: BaseException | None = None
 

@@ -38,6 +38,8 @@ class Request(Struct, frozen=True):
     is_streamed: bool = False
     spelt: Collection[Name] | None = None
     """The columns whose text is wanted even if it is all plain numbers. None means every column."""
+    is_for_names: bool = False
+    """Whether only the header is wanted, so that no column should be read ahead."""
 
 
 class Layout(Struct, frozen=True):

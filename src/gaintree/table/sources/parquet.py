@@ -43,7 +43,7 @@ def parquet_sheets(file: str | bytes, source: Source, request: Request) -> Itera
     def sheet_from(start: int) -> Sheet:
         stretch, numbers = scan.slice(start, step), range(start + 1, min(start + step, n_rows) + 1)
         # A table that is streamed is copied, so all of its columns are in use.
-        is_singly = len(names) <= _COLUMNS_READ_SINGLY and not request.is_streamed
+        is_singly = request.is_for_names or (len(names) <= _COLUMNS_READ_SINGLY and not request.is_streamed)
         fetch = (
             partial(read_column, stretch, len(numbers))
             if is_singly
