@@ -16,7 +16,7 @@ WORDS += ["a" * size + end for size in (0, 7, 8, 15, 16, 23, 24, 40) for end in 
 def short_runs(request, monkeypatch):
     monkeypatch.setenv("GAINTREE_COMPILE", request.param)
     monkeypatch.setattr(byte_strings, "_ROWS_AT_ONCE", 70)
-    monkeypatch.setattr(native_columns, "_ROWS_WORTH_A_KERNEL", 1)
+    monkeypatch.setattr(byte_strings, "_FEWEST_ROWS", 1)
 
 
 def check(listed, cells):

@@ -16,7 +16,7 @@ from gaintree.table.schema import MISSING
 _SLOT_BITS = 16
 _LAST_SLOT = (1 << _SLOT_BITS) - 1
 _MOST_VALUES, _MOST_WORDS = 1 << 15, 1 << 18
-_ROWS_AT_ONCE = 1 << 16
+_FEWEST_ROWS, _ROWS_AT_ONCE = 50_000, 1 << 16
 _HEAD = 16
 """The bytes of each string that are read whatever its length."""
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(8)] + [-1])
@@ -99,6 +99,11 @@ def number_rows(s: Numberer) -> int:
                 return 0
         s.codes[first_row + row] = records[at + CODE]
     return 1
+
+
+def is_worth_a_kernel(n_rows: int) -> bool:
+    """Only compiled is it quicker than the libraries."""
+    return n_rows >= _FEWEST_ROWS and number_rows.pays_to_compile(n_rows)
 
 
 def _number(pieces: Iterable[tuple[np.ndarray, np.ndarray]], codes: np.ndarray) -> np.ndarray | None:

@@ -13,14 +13,14 @@ from gaintree.table.cells import Cells, Listed, Typed, list_numbers, list_values
 from gaintree.table.dates import DAY, microseconds
 from gaintree.table.numerals import EXACT_WHOLE
 from gaintree.table.schema import MISSING
-from gaintree.table.sources.byte_strings import list_arrow_text, list_by_address
+from gaintree.table.sources.byte_strings import is_worth_a_kernel, list_arrow_text, list_by_address
 from gaintree.table.sources.polars_threads import can_use_polars
 from gaintree.table.words import as_text
 
 _SAMPLE = 200
 _HEAD = 4000
 _SLOT_BITS = 16
-_FEW_ROWS, _ROWS_WORTH_A_KERNEL = 16, 50_000
+_FEW_ROWS = 16
 
 
 class UnusableColumn(Exception):
@@ -137,7 +137,7 @@ def _from_arrow(column: Any) -> Cells:
     if not types.is_dictionary(kind):
         if len(column) <= _FEW_ROWS:
             return list_values(column.to_pylist())
-        if len(column) >= _ROWS_WORTH_A_KERNEL and (listed := list_arrow_text(column)):
+        if is_worth_a_kernel(len(column)) and (listed := list_arrow_text(column)):
             return listed
     coded = column.dictionary_encode()
     if isinstance(coded, pa.ChunkedArray):
@@ -228,7 +228,7 @@ def _list_objects(objects: Any) -> Listed:
         if not isinstance(objects, np.ndarray):
             objects = np.fromiter(objects, object, len(objects))
         # Equal cells tend to be one object, and addresses are hashed far faster than strings.
-        alike = list_by_address(objects) if len(objects) >= _ROWS_WORTH_A_KERNEL else None
+        alike = list_by_address(objects) if is_worth_a_kernel(len(objects)) else None
         codes, values = pd.factorize(objects if alike is None else objects[alike.values])
         if alike is None:
             return Listed(values.tolist(), codes.astype(np.int32))
