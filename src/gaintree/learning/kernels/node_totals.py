@@ -133,8 +133,10 @@ def sum_classes(s: Grower) -> bool:
     """Record the node's classes, and give each a slot. Returns whether the node is pure."""
     rows, start, mask = s.rows, s.start, (1 << s.label_bits) - 1
     if s.plain and s.n_classes <= FEW_CLASSES:
-        for label in range(s.n_classes):
+        s.class_weights[0] = float(s.count)
+        for label in range(1, s.n_classes):
             s.class_weights[label] = count_class(s, rows, start, start + s.count, label)
+            s.class_weights[0] -= s.class_weights[label]
     elif s.n_classes == 2:
         first, second = 0.0, 0.0
         for i in range(start, start + s.count):

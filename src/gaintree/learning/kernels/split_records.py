@@ -74,6 +74,14 @@ def add_split(s: Grower, column: int, category_kind: int) -> int:
 
 
 @helper
+def mark_entries(s: Grower, begin: int, end: int, branch: int) -> None:
+    """Give one branch to the rows of some entries of a list."""
+    branches, lists, low, label_bits = s.branches, s.lists, (1 << s.rank_shift) - 1, s.label_bits
+    for at in range(begin, end):
+        branches[(lists[at] & low) >> label_bits] = branch
+
+
+@helper
 def mark_branches(s: Grower) -> None:
     """Set `branches` from the winning candidate of `column`."""
     column, branches, branch_of_code, gap = s.column, s.branches, s.branch_of_code, s.n_branches
@@ -84,18 +92,17 @@ def mark_branches(s: Grower) -> None:
             branch_of_code[s.bucket_codes[bucket]] = gap + 1 if branch < 0 else branch
     label_bits = s.label_bits
     if column < s.n_lists:
-        lists, base, n_known = s.lists, column * s.capacity + s.start, known_count(s, column)
-        shift, low = s.rank_shift, (1 << s.rank_shift) - 1
-        for at in range(s.count):
-            entry = lists[base + at]
-            branch = (
-                gap
-                if at >= n_known
-                else int(branch_of_code[entry >> shift])
-                if is_nominal
-                else int(at >= key)
-            )
-            branches[(entry & low) >> label_bits] = branch
+        base, n_known = column * s.capacity + s.start, known_count(s, column)
+        if is_nominal:
+            for at in range(base, base + n_known):
+                branches[place_of(s, s.lists[at])] = branch_of_code[s.lists[at] >> s.rank_shift]
+        else:
+            # Scattered stores are slow, so all start on the larger side.
+            larger = int(2 * key < n_known)
+            for place in range(s.count):
+                branches[place] = larger
+            mark_entries(s, base if larger else base + key, base + (key if larger else n_known), 1 - larger)
+        mark_entries(s, base + n_known, base + s.count, gap)
         return
     rows, codes, start, n_values = s.rows, s.column_codes, s.start, s.n_values[column]
     first, last_low = s.first_code[column], key // CODE_LIMIT
