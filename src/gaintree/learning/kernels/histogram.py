@@ -205,6 +205,7 @@ def sum_list(s: Grower, column: int, n_known: int, by_branch: bool) -> int:
     while at < n_known:
         end = min(at + s.block_size, n_known)
         rank = lists[base + end - 1] >> shift
+        # One value, such as zero, may fill most of a list.
         while end < n_known and lists[base + end] >> shift == rank:
             end += _LEAP if lists[base + min(end + _LEAP, n_known) - 1] >> shift == rank else 1
         end = min(end, n_known)

@@ -32,7 +32,7 @@ class Numberer(State):
     n_rows: int
     text: Bytes
     offsets: Ints
-    """Where each row begins, counting from the first row's start, and where the last ends."""
+    """Where each row begins, and where the last ends. `text` begins at the first of them."""
     masks: Ints
     codes: Int32s
     """For every row of the column. One that is negative already is left alone."""
@@ -124,7 +124,7 @@ def _number(pieces: Iterable[tuple[np.ndarray, np.ndarray]], codes: np.ndarray) 
     compiled = number_rows.pays_to_compile(len(codes))
     for text, offsets in pieces:
         for start in range(0, len(offsets) - 1, _ROWS_AT_ONCE):
-            s.offsets = np.require(offsets[start : start + _ROWS_AT_ONCE + 1], np.int64, "CA")
+            s.offsets = np.require(offsets[start : start + _ROWS_AT_ONCE + 1], np.int64, ["C", "A"])
             begin, end, s.n_rows = s.offsets[0], s.offsets[-1] + _HEAD, len(s.offsets) - 1
             s.text = text[begin:end] if end <= len(text) else np.append(text[begin:], np.zeros(_HEAD, "B"))
             if not number_rows(s, compiled):
@@ -149,7 +149,8 @@ def list_arrow_text(column: Any) -> Listed | None:
     if (rows := _number(map(piece, chunks), codes)) is None:
         return None
     # Taking from the whole column would first join its chunks.
-    values, starts = [], np.cumsum([0, *map(len, chunks)])
+    values: list[str] = []
+    starts = np.cumsum([0, *map(len, chunks)])
     for chunk, start, own in zip(chunks, starts, np.split(rows, rows.searchsorted(starts[1:])), strict=False):
         values += chunk.take(own - start).to_pylist() if len(own) else []
     return Listed(values, codes)
