@@ -53,14 +53,14 @@ FOR_FULL_DEPTH = [sklearn, ydf, xgboost, xgboost_hist]
 C45 = [c50], [c50, j48]
 NEAR_POLARS = 1 / 1.3
 JOBS = [
-    _job("500,000 × 20 numbers, depth 8", grow, MAIN, 8, BOOSTERS, target=6.5, least_runs=5),
+    _job("500,000 × 20 numbers, depth 8", grow, MAIN, 8, BOOSTERS, target=6.5, least_runs=10),
     _job("500,000 × 20 numbers, full depth", grow, MAIN, None, [xgboost], target=12, least_runs=2),
     _job("500,000 × 20 numbers, entropy, depth 8", grow, MAIN, 8, [lightgbm], entropy=True),
-    _job("500,000 × 20 numbers, weights, depth 8", grow, MAIN, 8, [lightgbm], weighted=True),
+    _job("500,000 × 20 numbers, weights, depth 8", grow, MAIN, 8, [lightgbm], weighted=True, least_runs=5),
     _job("500,000 × 20 float32, depth 8", grow, partial(MAIN, dtype="float32"), 8, [lightgbm]),
     _job("500,000 × 20 small integers, depth 8", grow, partial(MAIN, dtype="int64"), 8, BOOSTERS),
     _job("500,000 × 20 numbers, 10% gaps, depth 8", grow, partial(MAIN, gaps=0.1), 8, [lightgbm]),
-    _job("500,000 × 20 numbers, regression, depth 8", grow, partial(MAIN, 0), 8, [lightgbm]),
+    _job("500,000 × 20 numbers, regression, depth 8", grow, partial(MAIN, 0), 8, [lightgbm], least_runs=5),
     _job("100,000 × 20 numbers, regression, full depth", grow, partial(MEDIUM, 0), None, [ydf, xgboost]),
     _job("100,000 × 20 numbers, 26 classes, depth 8", grow, partial(MEDIUM, 26), 8, [sklearn]),
     _job(
@@ -71,7 +71,9 @@ JOBS = [
         [ydf],
         entropy=True,
     ),
-    _job("5,000,000 × 20 numbers, depth 8", grow, partial(numbers, 5_000_000, 20), 8, [lightgbm]),
+    _job(
+        "5,000,000 × 20 numbers, depth 8", grow, partial(numbers, 5_000_000, 20), 8, [lightgbm], least_runs=3
+    ),
     _job("1,000,000 × 5 numbers, depth 8", grow, partial(numbers, 1_000_000, 5), 8, [lightgbm]),
     _job("5,000 × 2,000 numbers, depth 8", grow, partial(numbers, 5000, 2000), 8, [xgboost]),
     _job("10,000 × 20 numbers, full depth", grow, partial(numbers, 10_000, 20), None, FOR_FULL_DEPTH),
