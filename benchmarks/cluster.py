@@ -104,7 +104,8 @@ def _confined_fit(parts: str, address: str, options: dict) -> tuple[str, int, fl
 def cluster_memory():
     n_parts, part_rows, n_columns, n_workers = 10, min(100_000, tables.most_rows), 160, 8
     size = n_parts * part_rows * n_columns * 8
-    fits = {"pruned C4.5": _C45, "cross-validated CART": {"algorithm": "cart"}, "the compact tree": {}}
+    cart = {"algorithm": "cart", "folds": 3}
+    fits = {"pruned C4.5": _C45, "CART cross-validated in 3 folds": cart, "the compact tree": {}}
     with tempfile.TemporaryDirectory() as folder, _local_client(n_workers, _WORKER_LIMIT) as client:
         parts = _write_parts(folder, n_parts, part_rows, n_columns)
         for name, options in fits.items():

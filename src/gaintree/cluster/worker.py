@@ -77,7 +77,9 @@ class PackedRows(NamedTuple):
         return cls(np.packbits(is_taken), n_rows)
 
     def opened(self) -> np.ndarray | slice:
-        return self.data if self.n_bits is None else np.flatnonzero(np.unpackbits(self.data))
+        if self.n_bits is not None:
+            return np.flatnonzero(np.unpackbits(self.data).view(bool))
+        return self.data if isinstance(self.data, slice) else self.data.astype(np.intp)
 
 
 class Sealed:
