@@ -30,6 +30,8 @@ from gaintree.text.catalogue import Message
 _ATTEMPTS = 4
 _CALLS_FOR_A_THREAD = 2
 """The client keeps this many under way for each of the workers' threads, so that one is always ready."""
+_MOST_CALLS = 64
+"""Each takes a few of the client's threads."""
 
 
 def fit_on_cluster(data: Any, cluster: Any, request: Request) -> tuple[Model, Table]:
@@ -78,7 +80,7 @@ def _fit(
             model = learn(table, settings, folds=problem.folds, n_jobs=problem.n_jobs)
         else:
             cluster.code(settings)
-            n_threads = _CALLS_FOR_A_THREAD * sum(cluster.workers.values())
+            n_threads = min(_CALLS_FOR_A_THREAD * sum(cluster.workers.values()), _MOST_CALLS)
             model = Pipeline(cluster, table, validation, problem.folds, n_threads).model()
         model = replace(model, digest=cluster.digest(digested_columns(table, model.tested_columns)))
         model = replace(model, profiles=cluster.profiles(model.used_columns), reading=problem.reading)
