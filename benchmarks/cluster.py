@@ -19,7 +19,7 @@ from benchmarks.measuring import memory_bytes, reset_peak
 from benchmarks.timing import best_times
 
 _MEGABYTE = 1_000_000
-_CLIENT_LIMIT, _WORKER_LIMIT = 500 * _MEGABYTE, 1_000 * _MEGABYTE
+_CLIENT_LIMIT, _WORKER_LIMIT = 640 * _MEGABYTE, 1_000 * _MEGABYTE
 _C45 = {"algorithm": "c4.5"}
 
 
