@@ -15,11 +15,11 @@ import psutil
 import gaintree
 from benchmarks import tables
 from benchmarks.contests import DEPTH_8, UNPRUNED
-from benchmarks.measuring import memory_bytes, reset_peak
+from benchmarks.measuring import memory_bytes
 from benchmarks.timing import best_times
 
 _MEGABYTE = 1_000_000
-_CLIENT_LIMIT, _WORKER_LIMIT = 640 * _MEGABYTE, 1_000 * _MEGABYTE
+_CLIENT_LIMIT, _WORKER_LIMIT = 640 * _MEGABYTE, 1_200 * _MEGABYTE
 _C45 = {"algorithm": "c4.5"}
 
 
@@ -106,16 +106,18 @@ def cluster_memory():
     size = n_parts * part_rows * n_columns * 8
     cart = {"algorithm": "cart", "folds": 3}
     fits = {"pruned C4.5": _C45, "CART cross-validated in 3 folds": cart, "the compact tree": {}}
-    with tempfile.TemporaryDirectory() as folder, _local_client(n_workers, _WORKER_LIMIT) as client:
+    with tempfile.TemporaryDirectory() as folder:
         parts = _write_parts(folder, n_parts, part_rows, n_columns)
         for name, options in fits.items():
             # This comes first, so that no other process has to compile.
             expected = _fingerprint(gaintree.fit(parts, **options))
-            client.run(reset_peak)
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            with (
+                _local_client(n_workers, _WORKER_LIMIT) as client,
+                ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process,
+            ):
                 fit = process.submit(_confined_fit, parts, client.scheduler.address, options)
                 tree, client_peak, seconds = fit.result()
-            worker_peak = max(client.run(memory_bytes, "VmHWM").values())
+                worker_peak = max(client.run(memory_bytes, "VmHWM").values())
             yield (
                 f"A table of {_in_mb(size)} on {n_workers} workers, {name}",
                 f"peaks of {_in_mb(client_peak)} in the client and {_in_mb(worker_peak)} in a worker; "
