@@ -68,7 +68,7 @@ def _compared(parts: str, client, options: dict) -> str:
         trees["together"] = gaintree.fit(parts, cluster=client, **options)
         traffic.append(_loopback_bytes() - before)
 
-    (threads, workers), _ = best_times([alone, together], 2)
+    (threads, workers), _ = best_times([alone, together])
     same = _same(*map(_fingerprint, trees.values()))
     return f"{workers:.1f} s, {workers / threads:.1f} times two threads; {_in_mb(min(traffic))} sent; {same}"
 
