@@ -34,17 +34,17 @@ SUITES = [
         "titanic", "vowel", "wine",
     ]),
     Suite("Business, held back", "AUC", [
-        "modeldata/taxi:tip", "modeldata/cells:class:case", "AER/CreditCard:card:expenditure,share",
-        "AER/SmokeBan:smoker", "AER/BankWages:job", "ISLR/Caravan:Purchase", "carData/Arrests:released",
-        "carData/Chile:vote",
+        "modeldata/taxi:tip", "Ecdat/HI:whi:wght", "Ecdat/Heating:depvar:idcase", "DAAG/spam7:yesno",
+        "wooldridge/loanapp:approve:reject,action", "COUNT/medpar:died:provnum", "AER/DoctorVisits:private",
+        "openintro/smoking:smoke:amt_weekends,amt_weekdays,type",
     ], is_held_back=True),
     Suite("Regression, held back", "R²", [
-        "ISLR/Credit:Balance:ID", "mosaicData/SaratogaHouses:price", "modeldata/deliveries:time_to_delivery",
-        "AER/TeachingRatings:eval:prof",
+        "AER/PSID1982:wage", "Ecdat/Males:wage:nr", "openintro/babies:bwt:case", "carData/Salaries:salary",
+        "openintro/loans_full_schema:interest_rate:grade,sub_grade,installment,paid_interest", "modeldata/meats:fat:water,protein",
+        "wooldridge/hprice3:price:lprice", "openintro/county:poverty:name",
     ], is_held_back=True),
     Suite("UCI, held back", "Accuracy", [
-        "banana", "hayes-roth", "iris", "led7digit", "magic", "monk-2", "mushroom", "ring", "satimage",
-        "splice", "tae", "wisconsin",
+        "letter", "magic", "mushroom", "ring", "texture", "twonorm",
     ], is_held_back=True),
 ]  # fmt: skip
 

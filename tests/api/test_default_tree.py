@@ -73,7 +73,8 @@ def test_the_table_has_fewer_leaves_more_leaves_and_the_guide(tree):
     sizes = [int(size) for size in re.findall(r"^  (\d+) lea", tree.summary(), re.MULTILINE)]
     assert sizes == sorted(sizes)
     assert sizes[0] == 1 < sizes[1] < tree.n_leaves < 32 < sizes[-1]
-    assert f"the guide {tree.scores.guide.score:.1%}" in flowed(tree)
+    shown = float(re.search(r"the guide ([\d.]+)%", flowed(tree))[1])
+    assert shown == pytest.approx(100 * tree.scores.guide.score, abs=0.051)
     assert re.search("（这棵树）.*（超出上限）.*引导模型", flowed(tree, "zh"))
     assert len(re.findall(r"^  \d+ lea", tree.summary(full=True), re.MULTILINE)) >= len(tree.scores.sizes)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import r2_score, roc_auc_score
 from support.places import CASES
 
 import gaintree
@@ -79,6 +79,21 @@ def test_many_categories_of_noise_are_not_tested_and_those_that_matter_are(n_cat
     assert columns_tested(compact(frame.assign(y=y), keep="street")) == {"x0", "town"}
 
 
+def test_no_leaf_is_built_round_an_outlier_but_a_rare_segment_gets_one():
+    smallest, explained = [], []
+    for seed in range(4):
+        frame, random = noise(4000, 3, seed)
+        frame["y"] = np.exp(0.4 * frame.x0 + random.normal(size=4000))
+        tree = compact(frame[:2000])
+        smallest.append(tree.model.nodes.weight.min())
+        explained.append(r2_score(frame.y[2000:], tree.predict(frame[2000:])))
+    assert min(smallest) >= 15
+    assert np.mean(explained) > 0.04
+    frame = frame.assign(is_fleet=np.arange(4000) % 400 == 0)
+    tree = compact(frame.assign(y=frame.y + 40 * frame.is_fleet), target="y")
+    assert np.mean(tree.predict(frame[frame.is_fleet])) == pytest.approx(42, abs=2)
+
+
 def test_a_name_for_each_row_does_not_swamp_a_number():
     tree = compact(CASES / "street_names.csv", keep="street")
     assert columns_tested(tree) == {"sqm"}
@@ -115,6 +130,7 @@ def test_a_date_is_cut_at_the_start_of_a_month():
     (split,) = splits_of(compact(pd.DataFrame({"day": days, "y": days >= "2023-11-01"})))
     per_day = 1 if split.threshold < 1e6 else 86_400e6
     assert np.datetime64(round(split.threshold / per_day), "D") == np.datetime64("2023-11-01")
+    assert split.kind == SplitKind.BELOW
 
 
 def test_the_tree_is_the_same_on_any_number_of_threads():

@@ -7,15 +7,16 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import ks_2samp
 from sklearn.metrics import roc_auc_score
 
 import gaintree
 from gaintree.learning.problem import prepare
 from gaintree.learning.ranking import ordered_pairs
 from gaintree.learning.search import guide, sample
-from gaintree.learning.search.real_rows import misfit
+from gaintree.learning.search.goal import Goal
 from gaintree.learning.search.round_numbers import roundest
-from gaintree.learning.search.search_state import RealRows
+from gaintree.learning.search.searcher import Searcher
 from gaintree.model.build import arrivals
 from gaintree.model.splits import Routing, SplitKind
 from gaintree.model.structure import Decision, structure_of
@@ -191,10 +192,31 @@ def test_a_sample_takes_a_rare_class_whole_and_stands_for_every_row(monkeypatch)
     assert not np.array_equal(lines, sample.draw_sample(table, 1).lines)
 
 
-def test_a_leaf_of_numbers_is_judged_by_the_mean_that_its_real_rows_give():
-    random = np.random.default_rng(0)
-    real, new = random.normal(size=5), random.normal(size=40)
-    every = np.concatenate([real, new])
-    sums, real_sums = (np.array([len(targets), targets.sum()]) for targets in (every, real))
-    extra = ((every - real.mean()) ** 2).sum() - ((every - every.mean()) ** 2).sum()
-    assert misfit(RealRows(misfit_charge=1.0), sums, real_sums, 0) == pytest.approx(extra)
+def real_and_new_codes(frame, n_new):
+    problem = prepare(frame, algorithm="compact")
+    goal = Goal(sample.draw_sample(problem.table, 0).of(problem.table), problem.settings, 0.0)
+    room = np.empty((n_new, frame.shape[1] - 1), np.uint8)
+    searcher = Searcher(goal, goal.binned, goal.sample.weights, room, 2, 0)
+    searcher.make_rows()
+    return goal.binned.codes, searcher.s.codes[len(frame) :]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_new_rows_keep_each_columns_spread_and_how_columns_go_together(seed):
+    random = np.random.default_rng(seed)
+    size = random.normal(size=400)
+    frame = pd.DataFrame(
+        {
+            "size": size,
+            "price": size + random.normal(size=400) / 4,
+            "extra": np.where(random.random(400) < 0.6, 0, random.exponential(size=400)),
+            "age": np.where(random.random(400) < 0.2, np.nan, random.choice([1, 7, 28, 365], 400)),
+            "y": random.normal(size=400),
+        }
+    )
+    real, new = real_and_new_codes(frame, 4000)
+    for column in range(4):
+        assert ks_2samp(real[:, column], new[:, column], method="asymp").statistic < 0.03
+    correlations = [np.corrcoef(codes[:, :2].T)[0, 1] for codes in (real, new)]
+    assert correlations[1] == pytest.approx(correlations[0], abs=0.02)
+    assert len({*map(bytes, new)} - {*map(bytes, real)}) > 1500

@@ -31,6 +31,7 @@ from gaintree.runtime.kernel import (
     OPTIONAL_HELPERS,
     Kernel,
     State,
+    add_floats,
     count_bits,
     lowest_bit,
     prefetch,
@@ -99,6 +100,18 @@ def _prefetch(typing_context: Any, pointer: Any, offset: Any) -> Any:
     return types.void(pointer, types.int64), generate
 
 
+@intrinsic(prefer_literal=True)
+def _add_floats(typing_context: Any, target: Any, at: Any, source: Any, start: Any, count: Any) -> Any:
+    """Numba joins the steps of a loop into vectors, but never neighbouring statements."""
+    vector = ir.VectorType(ir.DoubleType(), count.literal_value).as_pointer()
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        sums, terms = (builder.bitcast(builder.gep(arguments[n], [arguments[n + 1]]), vector) for n in (0, 2))
+        builder.store(builder.fadd(builder.load(sums, align=8), builder.load(terms, align=8)), sums, align=8)
+
+    return types.void(target, types.int64, source, types.int64, count), generate
+
+
 @intrinsic
 def _count_bits(typing_context: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(*arguments)
@@ -116,6 +129,11 @@ def _read_word(typing_context: Any, pointer: Any, offset: Any) -> Any:
 
 overload(read_word, strict=False)(lambda text, at: lambda text, at: _read_word(text, at))
 overload(count_bits, strict=False)(lambda word: lambda word: _count_bits(word))
+overload(add_floats, strict=False, prefer_literal=True)(
+    lambda target, at, source, start, count: (
+        lambda target, at, source, start, count: _add_floats(target, at, source, start, count)
+    )
+)
 overload(prefetch, strict=False)(lambda array, at: lambda array, at: _prefetch(array, at))
 overload(lowest_bit, strict=False)(lambda word: lambda word: trailing_zeros(word))
 

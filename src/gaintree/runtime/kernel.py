@@ -77,6 +77,12 @@ def read_word(text: Any, at: int) -> int:
     return struct.unpack_from("<q", text, at)[0]
 
 
+def add_floats(target: Any, at: int, source: Any, start: int, count: int) -> None:
+    """Add a run of one array to a run of another. `count` must be a constant: it sets a vector's length."""
+    for lane in range(count):
+        target[at + lane] += source[start + lane]
+
+
 def prefetch(array: Any, at: int) -> None:
     """Compiled, this starts loading an item that will soon be read."""
 

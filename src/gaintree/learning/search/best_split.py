@@ -6,51 +6,15 @@ order, with the gap at one end and then at the other. Categories are ranked by t
 
 from gaintree.learning.kernels.level_bounds import MONOTONE_HANDICAP
 from gaintree.learning.kernels.sorts import sort_pairs
+from gaintree.learning.search.code_histogram import bin_at, fill_histogram
 from gaintree.learning.search.objective import set_prices
 from gaintree.learning.search.order import bar_cuts, list_facing
 from gaintree.learning.search.search_state import MOST_CODES, NOTHING, PART, Search
 from gaintree.model.impurity import square_purity
-from gaintree.runtime.kernel import Floats, helper
+from gaintree.runtime.kernel import helper
 
 _FREE_CATEGORIES = 3
 """So few categories offer no more choice than a threshold does, and are not charged."""
-
-
-@helper
-def fill_histogram(s: Search, node: int, amounts: Floats, width: int, n_tried: int) -> None:
-    rows, codes, bins, first_bin, tried, n_columns = (
-        s.rows,
-        s.codes,
-        s.bins,
-        s.first_bin,
-        s.tried,
-        s.n_columns,
-    )
-    for turn in range(n_tried):
-        first = first_bin[tried[turn]] * width
-        for at in range(first, first + s.n_codes[tried[turn]] * width):
-            bins[at] = 0.0
-    for place in range(s.start[node], s.start[node] + s.count[node]):
-        cells, own = rows[place] * n_columns, rows[place] * width
-        # Amounts that are added in one statement are added by one instruction.
-        if width == 2:
-            a, b = amounts[own], amounts[own + 1]
-            for turn in range(n_tried):
-                column = turn if n_tried == n_columns else tried[turn]
-                at = 2 * (first_bin[column] + codes[cells + column])
-                bins[at], bins[at + 1] = bins[at] + a, bins[at + 1] + b
-            continue
-        for slot in range(0, width, 4):
-            a, b, c, d = (
-                amounts[own + slot],
-                amounts[own + slot + 1] if slot + 1 < width else 0.0,
-                amounts[own + slot + 2] if slot + 2 < width else 0.0,
-                amounts[own + slot + 3] if slot + 3 < width else 0.0,
-            )
-            for turn in range(n_tried):
-                at = (first_bin[tried[turn]] + codes[cells + tried[turn]]) * width + slot
-                sums = bins[at] + a, bins[at + 1] + b, bins[at + 2] + c, bins[at + 3] + d
-                bins[at], bins[at + 1], bins[at + 2], bins[at + 3] = sums
 
 
 @helper
@@ -60,7 +24,7 @@ def most_varied_slot(s: Search, column: int, n_ranked: int, width: int, node: in
     for slot in range(1, width if width > 2 else 0):
         spread = -square_purity(s.sums[node * width + slot] ** 2, s.sums[node * width])
         for rank in range(n_ranked):
-            at = (s.first_bin[column] + s.ranking[rank]) * width
+            at = bin_at(s, column, s.ranking[rank])
             spread += square_purity(s.bins[at + slot] ** 2, s.bins[at])
         if spread > widest:
             best, widest = slot, spread
@@ -70,14 +34,14 @@ def most_varied_slot(s: Search, column: int, n_ranked: int, width: int, node: in
 @helper
 def rank_codes(s: Search, node: int, column: int, width: int) -> int:
     """Put in `ranking` the codes that the node's rows have. Returns how many there are."""
-    first, bins, ranking, n_ranked = s.first_bin[column], s.bins, s.ranking, 0
+    bins, ranking, n_ranked = s.bins, s.ranking, 0
     for code in range(s.n_codes[column]):
         ranking[n_ranked] = code
-        n_ranked += bins[(first + code) * width] > 0.0
+        n_ranked += bins[bin_at(s, column, code)] > 0.0
     if s.is_nominal[column] and n_ranked > 2:
         slot = most_varied_slot(s, column, n_ranked, width, node)
         for rank in range(n_ranked):
-            at = (first + ranking[rank]) * width
+            at = bin_at(s, column, ranking[rank])
             s.keys[rank] = bins[at + slot] / bins[at]
         sort_pairs(s.keys, ranking, n_ranked)
     if s.min_leaf > 0.0:
@@ -91,12 +55,12 @@ def rank_codes(s: Search, node: int, column: int, width: int) -> int:
 
 
 @helper
-def codes_needed(s: Search, column: int, width: int, rank: int, step: int, n_ranked: int) -> int:
+def codes_needed(s: Search, column: int, rank: int, step: int, n_ranked: int) -> int:
     """How many codes, from one end of the ranking, make a side that is large enough."""
     weight, real_weight, n_taken = 0.0, 0.0, 0
     while n_taken < n_ranked and (n_taken == 0 or weight < s.least_weight or real_weight < s.min_leaf):
         code = s.ranking[rank + step * n_taken]
-        weight += s.bins[(s.first_bin[column] + code) * width]
+        weight += s.bins[bin_at(s, column, code)]
         real_weight += s.real_weights[code]
         n_taken += 1
     return n_taken
@@ -109,16 +73,16 @@ def best_cut(s: Search, node: int, column: int, n_ranked: int, width: int, is_re
     A split scores its fall in squared error, summed over the classes: Gini, for real rows. In a retest the
     histogram holds `differences`, and a cut is as good as the sums of its two sides are far apart.
     """
-    first, bins, ranking, running, best, cut = s.first_bin[column], s.bins, s.ranking, s.running, 0.0, 0
-    first_cut = codes_needed(s, column, width, 0, 1, n_ranked)
-    last_cut = n_ranked - codes_needed(s, column, width, n_ranked - 1, -1, n_ranked)
+    bins, ranking, running, best, cut = s.bins, s.ranking, s.running, 0.0, 0
+    first_cut = codes_needed(s, column, 0, 1, n_ranked)
+    last_cut = n_ranked - codes_needed(s, column, n_ranked - 1, -1, n_ranked)
     totals = (PART if is_retest else node) * s.width
     total, left, away = s.sums[totals], 0.0, -0.5 * s.sums[totals + 1] if is_retest else 0.0
     mean = 0.0 if is_retest else s.sums[totals + 1] / total
     for slot in range(2, width):
         running[slot], s.shares[slot] = 0.0, s.sums[totals + slot] / total
     for rank in range(last_cut):
-        at = (first + ranking[rank]) * width
+        at = bin_at(s, column, ranking[rank])
         left += bins[at]
         away += bins[at + 1] - mean * bins[at]
         # The first class has no slot. It is as far below its share as the others together are above theirs.
@@ -129,7 +93,9 @@ def best_cut(s: Search, node: int, column: int, n_ranked: int, width: int, is_re
             others += running[slot]
         squares += others * others
         score = abs(away) if is_retest else square_purity(0.5 * squares * total, left * (total - left))
-        if score > best and rank + 1 >= first_cut and (is_retest or not s.is_barred[rank]):
+        if score <= best or rank + 1 < first_cut or (not is_retest and s.is_barred[rank]):
+            continue
+        if min(left, total - left) >= s.small_weight or score > s.outlier_loss:
             best, cut = score, rank + 1
     s.cut = cut
     return best
@@ -142,18 +108,18 @@ def gain_of_cut(s: Search, node: int, column: int) -> float:
     for slot in range(width):
         total = 0.0
         for rank in range(s.cut):
-            total += s.bins[(s.first_bin[column] + s.ranking[rank]) * width + slot]
+            total += s.bins[bin_at(s, column, s.ranking[rank]) + slot]
         running[slot], running[width + slot] = total, s.sums[node * width + slot] - total
     return s.loss[node] - set_prices(s, running, 0, PART) - set_prices(s, running, width, PART)
 
 
 @helper
-def write_test(s: Search, node: int, column: int, n_ranked: int, width: int, is_retest: bool) -> None:
+def write_test(s: Search, node: int, column: int, n_ranked: int, is_retest: bool) -> None:
     """Make the cut the node's test. Codes that no row here has go with the heavier side, or the nearer."""
     ranking, first, gap, cut = s.ranking, node * MOST_CODES, s.n_codes[column] - 1, s.cut
     lead, difference = 0.0, 0.0
     for rank in range(n_ranked):
-        at, sign = (s.first_bin[column] + ranking[rank]) * width, 1.0 if rank < cut else -1.0
+        at, sign = bin_at(s, column, ranking[rank]), 1.0 if rank < cut else -1.0
         lead += sign * s.bins[at]
         difference += sign * s.bins[at + 1]
     low = int(is_retest and difference > 0.0)
@@ -176,7 +142,7 @@ def find_test(s: Search, node: int, n_tried: int, is_retest: bool, to_beat: floa
     Returns the score, after the test's charge. The node's children, if it has any, stay as they are.
     """
     width, best = 2 if is_retest else s.width, to_beat
-    fill_histogram(s, node, s.differences if is_retest else s.amounts, width, n_tried)
+    fill_histogram(s, node, n_tried, is_retest)
     is_bound = s.is_monotone and not is_retest
     if is_bound:
         list_facing(s, node)
@@ -201,7 +167,7 @@ def find_test(s: Search, node: int, n_tried: int, is_retest: bool, to_beat: floa
                 score *= 1.0 - MONOTONE_HANDICAP
             if s.cut and score - charge > best + NOTHING:
                 best, s.charge[node] = score - charge, charge
-                write_test(s, node, column, n_ranked, width, is_retest)
+                write_test(s, node, column, n_ranked, is_retest)
     return best
 
 

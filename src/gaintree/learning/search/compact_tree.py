@@ -116,7 +116,7 @@ def _search(goal: Goal, trials: list[Trial], sizes: list[int], size: int) -> Fou
     searcher = Searcher(goal, binned, goal.sample.weights, new.codes, 2 * size + 2, goal.settings.seed)
     if any(trial.has_opening for trial in trials):
         searcher.find_opening()
-    searcher.take_in(new, share_of_new_rows(explained_by_guide(goal, trials)))
+    searcher.take_in(new, share_of_new_rows(goal, explained_by_guide(goal, trials)))
     searcher.search(size)
     return found_tree(searcher.s, columns)
 

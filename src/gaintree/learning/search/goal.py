@@ -28,6 +28,9 @@ class Scale(NamedTuple):
         spread = float(np.sqrt(np.average((targets / largest - mean) ** 2, weights=weights)))
         return Scale(largest, mean, spread or 1.0)
 
+    def applied(self, targets: np.ndarray) -> np.ndarray:
+        return (targets / self.largest - self.mean) / self.spread
+
 
 class Goal:
     def __init__(self, sample: Table, settings: Settings, least_share: float) -> None:
@@ -37,19 +40,27 @@ class Goal:
         self.is_regression = sample.schema.is_regression
         self.scale = Scale.of(sample.target, sample.weights) if self.is_regression else None
         self.width = 2 if self.is_regression else len(sample.schema.target.categories)
-        self.truths = self.truths_of(sample.target)
+        self.truths = self._truths_of(sample.target)
+        self.labels = None if self.is_regression else sample.target.astype(np.int64)
+        self.n_labelled = sample.n_rows if self.width > 2 else 0
         self.binned = Binned(sample)
         self.max_depth = _DEEPEST if settings.max_depth is None else min(settings.max_depth, _DEEPEST)
         self.kernel = kernel_for(bool(settings.monotone))
         self.compiled = self.kernel.pays_to_compile(self.binned.codes.size * _WORK_FOR_A_CELL)
 
-    def truths_of(self, targets: np.ndarray) -> np.ndarray:
+    def losses(self, prices: np.ndarray, leaves: np.ndarray | int, targets: np.ndarray) -> np.ndarray:
+        """Of rows with a weight of 1 in these leaves. For numbers, less the squared targets."""
+        if self.scale is not None:
+            return prices[leaves, 0] + prices[leaves, 1] * self.scale.applied(targets)
+        return prices[leaves, 0] + prices[leaves, targets] * (targets > 0)
+
+    def _truths_of(self, targets: np.ndarray) -> np.ndarray:
         """The amounts of rows with these targets and a weight of 1."""
         truths = np.zeros((len(targets), self.width))
         if self.scale is None:
             truths[np.arange(len(targets)), targets] = 1.0
         else:
-            truths[:, 1] = (targets / self.scale.largest - self.scale.mean) / self.scale.spread
+            truths[:, 1] = self.scale.applied(targets)
         truths[:, 0] = 1.0
         return truths
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.learning.search import search_tasks as tasks
-from gaintree.learning.search.goal import Goal
+from gaintree.learning.search.goal import Goal, by_class
+from gaintree.learning.search.sample import MOST_ROWS
 from gaintree.learning.search.searcher import NewRows, Searcher
 
 
@@ -19,16 +20,24 @@ class Recipe(NamedTuple):
     least_rows: float
     rate: float
     ridge: float = 0.0
+    most_rows: int = MOST_ROWS
+    """That a tree draws. The few leaves of a boosted tree need only some."""
 
 
 FOREST = Recipe(False, n_trees=16, row_share=0.63, column_share=0.33, depth=30, least_rows=2, rate=1 / 16)
-BOOSTING = Recipe(True, 90, row_share=0.5, column_share=0.25, depth=3, least_rows=5, rate=0.15, ridge=2.0)
+BOOSTING = Recipe(
+    True, 90, row_share=0.5, column_share=0.25, depth=3, least_rows=5, rate=0.15, ridge=2.0, most_rows=3000
+)
 BOOSTING_NUMBERS = BOOSTING._replace(n_trees=150, column_share=0.33, depth=4, rate=0.08)
 FOREST_SHARE, FOREST_SHARE_NUMBERS = 0.5, 0.3
 """Of the guide's answer. Boosting has the rest, and follows a smooth trend the better."""
-NEW_FOR_A_ROW, MOST_NEW, NEW_CELLS = 10, 3000, 50_000
+MANY_CLASSES = 5
+"""From here on the forest guides alone. Shallow trees tell so many apart badly, and boost them slowly."""
+NEW_FOR_A_ROW, MOST_NEW, NEW_CELLS = 10, 3000, 100_000
 NEW_SHARES = 0.95, 0.45
 """The most of the weight that new rows may have, where the guide explains nothing and everything."""
+AMPLE_ROWS = 1000
+"""Past so many rows the second share falls: clean targets in plenty need no steadying."""
 _ROWS_FOR_A_LEAF = 2000
 """A leaf holds at least one in so many of the rows, which keeps the trees of a large table quick."""
 _USUAL_CURVATURE = 0.2
@@ -36,39 +45,50 @@ _USUAL_CURVATURE = 0.2
 
 
 def count_new_rows(goal: Goal, n_taught: int) -> int:
-    """For one fold. Trees for numbers are larger, and gain more from them."""
-    most, cells = (2 * MOST_NEW, 4 * NEW_CELLS) if goal.is_regression else (MOST_NEW, NEW_CELLS)
+    """For one fold."""
     work_for_a_row = len(goal.binned.n_codes) * math.ceil(goal.width / 4)
-    return min(NEW_FOR_A_ROW * n_taught, most, max(cells // work_for_a_row, most // 3))
+    return min(NEW_FOR_A_ROW * n_taught, MOST_NEW, max(NEW_CELLS // work_for_a_row, MOST_NEW // 3))
 
 
-def share_of_new_rows(explained: float) -> float:
+def share_of_new_rows(goal: Goal, explained: float) -> float:
     """Where targets are noisy, the guide's labels are the better. Where not, the real rows are."""
     most, least = NEW_SHARES
+    least *= min(AMPLE_ROWS / goal.sample.n_rows, 1.0)
     return most - (most - least) * min(max(explained, 0.0), 1.0) ** 2
 
 
-def consult_guide(searcher: Searcher) -> tuple[NewRows, np.ndarray]:
-    """Make and label the new rows. Also returns the guide's answers for the real ones, as amounts."""
+def consult_guide(searcher: Searcher, held: np.ndarray) -> tuple[NewRows, np.ndarray]:
+    """Make and label the new rows. Also returns the guide's answers for the rows `held` out, as amounts."""
     s = searcher.s
     weights = s.weights[np.resize(s.taught, s.n_rows - s.n_real)]
-    searcher.run(tasks.MAKE_ROWS)
+    asked = np.concatenate([held, np.arange(s.n_real, s.n_rows)])
+    searcher.make_rows()
     s.is_guiding = True
-    share = FOREST_SHARE_NUMBERS if s.is_regression else FOREST_SHARE
-    answers = share * _scores(searcher, FOREST, np.zeros(s.width)) + (1 - share) * _boosted(searcher)
+    answers = _forest(searcher)[asked]
+    if s.width < MANY_CLASSES:
+        share = FOREST_SHARE_NUMBERS if s.is_regression else FOREST_SHARE
+        answers = share * answers + (1 - share) * _boosted(searcher, asked)
     answers[:, 0], s.is_guiding = 1.0, False
-    new = NewRows(s.codes[s.n_real :], answers[s.n_real :] * weights[:, None], s.noise)
-    return new, answers[: s.n_real]
+    new = NewRows(s.codes[s.n_real :], answers[len(held) :] * weights[:, None], s.noise)
+    return new, answers[: len(held)]
 
 
-def _boosted(searcher: Searcher) -> np.ndarray:
+def _forest(searcher: Searcher) -> np.ndarray:
+    s = searcher.s
+    # What `aim_at_residuals` would charge for the targets themselves. Numbers have a variance of 1.
+    noise = 1.0 if s.is_regression else (1 - (by_class(searcher.means) ** 2).sum()) / 2
+    s.category_charge = noise / (s.width - 1)
+    return _scores(searcher, FOREST, np.zeros(s.width))
+
+
+def _boosted(searcher: Searcher, asked: np.ndarray) -> np.ndarray:
     s = searcher.s
     if s.is_regression:
-        return _scores(searcher, BOOSTING_NUMBERS, searcher.means)
+        return _scores(searcher, BOOSTING_NUMBERS, searcher.means)[asked]
     # One curvature stands for all the classes. With more than two it is too high, and the steps too short.
     rate = BOOSTING.rate * (2 if s.width > 2 else 1)
     recipe = BOOSTING._replace(least_rows=BOOSTING.least_rows * _USUAL_CURVATURE, rate=rate)
-    log_odds = _scores(searcher, recipe, np.log(s.prior))
+    log_odds = _scores(searcher, recipe, np.log(s.prior))[asked]
     odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
@@ -77,13 +97,13 @@ def _scores(searcher: Searcher, recipe: Recipe, start: np.ndarray) -> np.ndarray
     s = searcher.s
     s.scores = np.tile(start, (s.n_rows, 1))
     s.is_boosting, s.n_trees, s.guide_depth = recipe.is_boosting, recipe.n_trees, recipe.depth
-    s.n_drawn, s.n_tried = (
-        math.ceil(recipe.row_share * s.n_taught),
-        math.ceil(recipe.column_share * s.n_columns),
-    )
+    s.n_drawn = min(math.ceil(recipe.row_share * s.n_taught), recipe.most_rows)
+    s.n_tried = math.ceil(recipe.column_share * s.n_columns)
     s.least_weight = (
         max(recipe.least_rows, 0 if recipe.is_boosting else searcher.weight / _ROWS_FOR_A_LEAF) - 1e-9
     )
     s.rate, s.ridge = recipe.rate, recipe.ridge
+    s.n_labelled = 0 if recipe.is_boosting else searcher.goal.n_labelled
     searcher.run(tasks.ADD_TREES)
+    s.n_labelled = searcher.goal.n_labelled
     return s.scores

@@ -1,13 +1,13 @@
 """The guide: many trees, too many to read, which label new rows for the search to learn from.
 
-A small tree has few rows for its lower tests, and follows their noise. New rows, each a real one with some
-cells changed, give it as many as it needs. No tree of the guide is kept: each adds its answers to the
-`scores` of every row, real or new, as soon as it is grown.
+No tree of the guide is kept: each adds its answers to the `scores` of every row, real or new, as soon as it
+is grown.
 """
 
 import math
 
 from gaintree.learning.search.best_split import find_test
+from gaintree.learning.search.new_rows import draw
 from gaintree.learning.search.search_nodes import (
     add_children,
     add_up,
@@ -17,57 +17,30 @@ from gaintree.learning.search.search_nodes import (
     make_leaf,
 )
 from gaintree.learning.search.search_state import NO_CHILD, OPENING, ROOT, Search
-from gaintree.runtime.kernel import helper
-
-MODULUS = 2**31 - 1
-SWAPPED_SHARE = 0.15
-SHIFT = 0.045
-"""How far a new row's number may stray from its source's, as a share of the column's bins."""
-
-
-@helper
-def draw(s: Search, count: int) -> int:
-    """A random number below `count`, by Park and Miller's generator, which is the same on every machine."""
-    s.random = s.random * 48271 % MODULUS
-    return s.random * count >> 31
-
-
-@helper
-def make_rows(s: Search) -> None:
-    """Make new rows from the real ones in turn. Some cells come from other rows, and numbers shift."""
-    n_columns, codes, swapped = s.n_columns, s.codes, int(1024 * SWAPPED_SHARE)
-    for row in range(s.n_real, s.n_rows):
-        source = s.taught[(row - s.n_real) % s.n_taught]
-        for column in range(n_columns):
-            donor = s.taught[draw(s, s.n_taught)] if draw(s, 1024) < swapped else source
-            code, gap = int(codes[donor * n_columns + column]), s.n_codes[column] - 1
-            reach = int(SHIFT * gap)
-            if reach and code < gap and not s.is_nominal[column]:
-                code = min(max(code + draw(s, 2 * reach + 1) - reach, 0), gap - 1)
-            codes[row * n_columns + column] = code
+from gaintree.runtime.kernel import add_floats, helper
 
 
 @helper
 def set_residuals(s: Search, row: int) -> float:
     """Make a row's amounts what the trees so far get wrong. Returns the square of that.
 
-    In boosting classes, scores are log-odds, and the row's weight is that of a Newton step.
+    For classes, scores are log-odds, and the row's weight is that of a Newton step.
     """
     width, shares, first, weight, curvature = s.width, s.shares, row * s.width, s.weights[row], 1.0
-    for slot in range(width):
-        shares[slot] = s.scores[first + slot] if s.is_boosting else 0.0
-    if s.is_boosting and not s.is_regression:
-        total, squares = 1.0, 1.0
+    scale = 1.0
+    if not s.is_regression:
+        total, squares, base = 1.0, 1.0, s.scores[first]
         for slot in range(1, width):
-            shares[slot] = math.exp(min(shares[slot] - shares[0], 30.0))
-            total += shares[slot]
-            squares += shares[slot] * shares[slot]
-        for slot in range(1, width):
-            shares[slot] /= total
-        curvature = max(1.0 - squares / (total * total), 1e-4)
+            odds = shares[slot] = math.exp(min(s.scores[first + slot] - base, 30.0))
+            total += odds
+            squares += odds * odds
+        scale, curvature = 1.0 / total, max(1.0 - squares / (total * total), 1e-4)
+    else:
+        for slot in range(width):
+            shares[slot] = s.scores[first + slot]
     s.amounts[first], squares, others = weight * curvature, 0.0, 0.0
     for slot in range(1, width):
-        residual = weight * (s.truths[first + slot] - shares[slot])
+        residual = weight * (s.truths[first + slot] - scale * shares[slot])
         s.amounts[first + slot] = residual
         squares += residual * residual
         others += residual
@@ -76,19 +49,25 @@ def set_residuals(s: Search, row: int) -> float:
 
 @helper
 def draw_rows(s: Search) -> None:
-    """Give the root a random part of the rows, and set the charge for categories by how noisy they are."""
-    squares, width = 0.0, s.width
+    """Give the root a random part of the rows."""
     for at in range(s.n_drawn):
         other = at + draw(s, s.n_taught - at)
         s.taught[at], s.taught[other] = s.taught[other], s.taught[at]
         s.rows[at] = s.taught[at]
-        squares += set_residuals(s, s.taught[at])
     s.start[ROOT], s.count[ROOT] = 0, s.n_drawn
+
+
+@helper
+def aim_at_residuals(s: Search) -> None:
+    """Make the drawn rows' amounts their residuals, and charge for categories by how noisy those are."""
+    squares = 0.0
+    for at in range(s.n_drawn):
+        squares += set_residuals(s, s.rows[at])
     add_up(s, ROOT)
-    for slot in range(1, width):
+    for slot in range(1, s.width):
         squares -= s.sums[slot] * s.sums[slot] / s.n_drawn
     s.noise = max(squares, 0.0) / s.sums[0]
-    s.category_charge = s.noise / (width - 1)
+    s.category_charge = s.noise / (s.width - 1)
 
 
 @helper
@@ -117,11 +96,12 @@ def grow_at_random(s: Search, takes_opening: bool) -> None:
 
 @helper
 def add_answers(s: Search) -> None:
-    """Add the tree's answer for every row to its scores."""
-    width, steps = s.width, s.shares
+    """Add the tree's answers to the scores. Only boosting needs those of the rows that it learns from."""
+    width, steps, scores, count = s.width, s.shares, s.scores, 0
     for row in range(s.n_rows):
-        s.rows[row] = row
-    s.count[ROOT] = s.n_rows
+        s.rows[count] = row
+        count += s.is_boosting or row >= s.n_real or s.weights[row] == 0.0
+    s.count[ROOT] = count
     for at in range(deal_rows(s, ROOT)):
         leaf = s.listed[at]
         if s.child[leaf] != NO_CHILD:
@@ -131,10 +111,12 @@ def add_answers(s: Search) -> None:
         for slot in range(1, width):
             steps[slot] = s.rate * s.sums[leaf * width + slot] / weight
             steps[0] -= 0.0 if s.is_regression else steps[slot]
-        for slot in range(width):
-            step = steps[slot]
-            for place in range(s.start[leaf], s.start[leaf] + s.count[leaf]):
-                s.scores[s.rows[place] * width + slot] += step
+        for place in range(s.start[leaf], s.start[leaf] + s.count[leaf]):
+            first = s.rows[place] * width
+            for slot in range(0, width - 1, 2):
+                add_floats(scores, first + slot, steps, slot, 2)
+            if width % 2:
+                scores[first + width - 1] += steps[width - 1]
 
 
 @helper
@@ -142,6 +124,10 @@ def add_trees(s: Search) -> None:
     """Boost, or grow a forest, which is the same but for each tree learning the targets afresh."""
     for tree in range(s.n_trees):
         draw_rows(s)
+        if s.is_boosting:
+            aim_at_residuals(s)
+        else:
+            add_up(s, ROOT)
         grow_at_random(s, s.has_opening != 0 and tree % 4 != 3)
         add_answers(s)
         make_leaf(s, ROOT)

@@ -8,9 +8,9 @@ import math
 from gaintree.learning.search.best_split import find_test, halve
 from gaintree.learning.search.objective import set_prices
 from gaintree.learning.search.order import IN_ORDER, offender
-from gaintree.learning.search.real_rows import misfit
 from gaintree.learning.search.search_nodes import (
     add_children,
+    add_row,
     copy_test,
     count_leaves,
     leaf_reached,
@@ -70,6 +70,7 @@ def grow(s: Search, top: int, size: int) -> None:
             for child in range(s.child[best], s.child[best] + 2):
                 nodes[n_nodes], s.gain[child] = child, _UNKNOWN
                 n_nodes += 1
+            s.polished_at[best] = subtree_loss(s, best)
 
 
 @helper
@@ -81,26 +82,18 @@ def sibling_of(s: Search, node: int) -> int:
 def worth_of(s: Search, leaf: int) -> float:
     """How much the loss would rise if a leaf went, and its rows went down its sibling instead."""
     sibling, width, moved = sibling_of(s, leaf), s.width, s.spare_sums
-    real = s.spare_real_sums
     n_nodes = list_nodes(s, sibling, s.listed)
     for at in range(n_nodes):
         for slot in range(width):
             there = s.listed[at] * width + slot
             moved[there] = s.sums[there] + (s.sums[leaf * width + slot] if n_nodes == 1 else 0.0)
-            if s.misfit_charge:
-                real[there] = s.real_sums[there] + (s.real_sums[leaf * width + slot] if n_nodes == 1 else 0.0)
     for place in range(s.start[leaf], s.start[leaf] + (s.count[leaf] if n_nodes > 1 else 0)):
-        row = s.rows[place]
-        first = leaf_reached(s, sibling, row) * width
-        for slot in range(width):
-            moved[first + slot] += s.amounts[row * width + slot]
-        if s.misfit_charge and row < s.n_real:
-            real[first], real[first + 1] = real[first] + s.weights[row], real[first + 1] + s.outcomes[row]
+        add_row(s, s.rows[place], moved, leaf_reached(s, sibling, s.rows[place]) * width)
     rise = -s.loss[leaf] - s.charge[s.parent[leaf]]
     for at in range(n_nodes):
         node = s.listed[at]
         if s.child[node] == NO_CHILD:
-            rise += set_prices(s, moved, node * width, PART) + misfit(s, moved, real, node) - s.loss[node]
+            rise += set_prices(s, moved, node * width, PART) - s.loss[node]
     return rise
 
 
@@ -146,20 +139,29 @@ def shrink(s: Search, top: int, size: int) -> None:
 
 
 @helper
+def saving_of(s: Search, row: int, leaf: int, other: int) -> float:
+    """How much less a row loses in one leaf than in another."""
+    prices, first, here, there = s.prices, row * s.width, leaf * s.width, other * s.width
+    saved = s.amounts[first] * (prices[there] - prices[here])
+    if s.width == 2 or row < s.n_labelled:
+        slot = 1 if s.width == 2 else max(s.labels[row], 1)
+        return saved + s.amounts[first + slot] * (prices[there + slot] - prices[here + slot])
+    for slot in range(1, s.width):
+        saved += s.amounts[first + slot] * (prices[there + slot] - prices[here + slot])
+    return saved
+
+
+@helper
 def weigh_sides(s: Search, node: int) -> float:
     """Fill `differences` for a node's rows, and PART with their sums. Returns the score of its own test."""
-    width, prices, amounts, child = s.width, s.prices, s.amounts, s.child[node]
+    width, amounts, child = s.width, s.amounts, s.child[node]
     weight, total, score = 0.0, 0.0, 0.0
     for side in range(2):
         for at in range(list_nodes(s, child + side, s.listed)):
             leaf = s.listed[at]
             for place in range(s.start[leaf], s.start[leaf] + s.count[leaf] * (s.child[leaf] == NO_CHILD)):
                 row = s.rows[place]
-                other, saved = leaf_reached(s, child + 1 - side, row) * width, 0.0
-                for slot in range(width):
-                    saved += amounts[row * width + slot] * (
-                        prices[other + slot] - prices[leaf * width + slot]
-                    )
+                saved = saving_of(s, row, leaf, leaf_reached(s, child + 1 - side, row))
                 difference = saved if side else -saved
                 s.differences[2 * row], s.differences[2 * row + 1] = amounts[row * width], difference
                 weight += amounts[row * width]
@@ -202,11 +204,14 @@ def polish(s: Search, top: int, most_passes: int) -> float:
     for _ in range(most_passes):
         for at in range(n_nodes):
             node = s.visiting[at]
-            n_leaves = count_leaves(s, node)
-            if n_leaves == 2:
+            before = subtree_loss(s, node)
+            if s.child[node] == NO_CHILD or before == s.polished_at[node]:
+                continue
+            if count_leaves(s, node) == 2:
                 resplit(s, node)
-            elif n_leaves > 2:
+            else:
                 retest(s, node)
+            s.polished_at[node] = before
         before, loss = loss, subtree_loss(s, top)
         if before - loss < _WORTH_ANOTHER_PASS:
             break

@@ -13,6 +13,17 @@ from gaintree.runtime.kernel import helper, optional_helper
 IN_ORDER = -1
 
 
+@optional_helper
+def tally(s: Search, leaf: int) -> None:
+    """Set a leaf's `real_sums`."""
+    weight, total = 0.0, 0.0
+    for at in range(s.start[leaf], s.start[leaf] + s.count[leaf]):
+        if s.rows[at] < s.n_real:
+            weight += s.weights[s.rows[at]]
+            total += s.outcomes[s.rows[at]]
+    s.real_sums[2 * leaf], s.real_sums[2 * leaf + 1] = weight, total
+
+
 @helper
 def level_of(s: Search, leaf: int, added: float) -> float:
     """With so many rows of the whole table's level added."""

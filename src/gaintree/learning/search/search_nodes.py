@@ -1,10 +1,9 @@
 """The nodes of the tree in hand: their rows, their sums and their loss."""
 
 from gaintree.learning.search.objective import set_prices
-from gaintree.learning.search.order import IN_ORDER, offender
-from gaintree.learning.search.real_rows import misfit, tally
+from gaintree.learning.search.order import IN_ORDER, offender, tally
 from gaintree.learning.search.search_state import FORBIDDEN, MOST_CODES, NO_CHILD, PART, Search
-from gaintree.runtime.kernel import Ints, helper
+from gaintree.runtime.kernel import Floats, Ints, helper
 
 
 @helper
@@ -95,16 +94,31 @@ def deal_rows(s: Search, top: int) -> int:
 
 
 @helper
+def add_row(s: Search, row: int, sums: Floats, at: int) -> None:
+    first = row * s.width
+    if row < s.n_labelled:
+        sums[at] += s.amounts[first]
+        sums[at + s.labels[row]] += s.amounts[first] if s.labels[row] else 0.0
+    else:
+        for slot in range(s.width):
+            sums[at + slot] += s.amounts[first + slot]
+
+
+@helper
 def add_up(s: Search, node: int) -> None:
     """Sum the amounts of a node's rows."""
     width, amounts, rows, start = s.width, s.amounts, s.rows, s.start[node]
-    for slot in range(0, width, 2):
-        # Two at a time, which is all of them for numbers and for two classes.
-        other, first, second = min(slot + 1, width - 1), 0.0, 0.0
+    if width == 2:
+        first, second = 0.0, 0.0
         for at in range(start, start + s.count[node]):
-            first += amounts[rows[at] * width + slot]
-            second += amounts[rows[at] * width + other]
-        s.sums[node * width + slot], s.sums[node * width + other] = first, second
+            first += amounts[2 * rows[at]]
+            second += amounts[2 * rows[at] + 1]
+        s.sums[2 * node], s.sums[2 * node + 1] = first, second
+        return
+    for slot in range(width):
+        s.sums[node * width + slot] = 0.0
+    for at in range(start, start + s.count[node]):
+        add_row(s, rows[at], s.sums, node * width)
 
 
 @helper
@@ -128,9 +142,9 @@ def refit(s: Search, top: int) -> float:
         node = s.listed[at]
         if s.child[node] == NO_CHILD:
             add_up(s, node)
-            if s.is_monotone or s.misfit_charge:
+            if s.is_monotone:
                 tally(s, node)
-            s.loss[node] = set_prices(s, s.sums, node * s.width, node) + misfit(s, s.sums, s.real_sums, node)
+            s.loss[node] = set_prices(s, s.sums, node * s.width, node)
             total += s.loss[node] if is_allowed(s, node) else FORBIDDEN
         else:
             total += s.charge[node]
@@ -157,8 +171,11 @@ def record_leaves(s: Search, top: int) -> None:
             continue
         for place in range(s.start[leaf], s.start[leaf] + s.count[leaf]):
             row = s.rows[place]
-            for slot in range(width if row < s.n_real else 0):
-                s.leaf_sums[n_leaves * width + slot] += s.weights[row] * s.truths[row * width + slot]
+            if row < s.n_real:
+                slot = 1 if s.is_regression else s.labels[row]
+                s.leaf_sums[n_leaves * width] += s.weights[row]
+                if slot:
+                    s.leaf_sums[n_leaves * width + slot] += s.weights[row] * s.truths[row * width + slot]
         set_prices(s, s.leaf_sums, n_leaves * width, PART)
         for slot in range(width):
             s.leaf_prices[n_leaves * width + slot] = s.prices[PART * width + slot]

@@ -43,6 +43,12 @@ class CodedRows(State):
     """The rows of the table that this search learns from."""
     truths: Floats
     """The amounts of the table's rows, for a weight of 1."""
+    n_labelled: int
+    """The first so many rows are each wholly of one class, so their work need not grow with the classes.
+
+    It is 0 where that saves nothing, as with two classes, and in boosting, whose amounts are residuals.
+    """
+    labels: Ints
     weights: Floats
 
 
@@ -68,21 +74,13 @@ class Constraints(State):
     """In weight of the table's own rows."""
     fewest_real: int
     """The table's own rows that a leaf needs, whatever they weigh."""
+    small_weight: float
+    outlier_loss: float
+    """A side under `small_weight` must save more than this, which is the most that one row could."""
     least_weight: float
     """The least on either side of a test, new rows included."""
     category_charge: float
     """What a test pays for each category that it is free to place, as each is a chance to fit noise."""
-
-
-class RealRows(State):
-    """Kept up only for numbers, and under `monotone`."""
-
-    outcomes: Floats
-    """For each of the table's rows, its weight times its target, or times whether it is the event."""
-    real_sums: Floats
-    """For each leaf, the weight and the summed outcomes of the table's rows."""
-    spare_real_sums: Floats
-    misfit_charge: float
 
 
 class OrderRules(State):
@@ -93,6 +91,10 @@ class OrderRules(State):
     """For each column: 1 if the level may only rise with it, -1 if only fall, and otherwise 0."""
     usual_level: float
     smoothing: float
+    outcomes: Floats
+    """For each of the table's rows, its weight times its target, or times whether it is the event."""
+    real_sums: Floats
+    """For each leaf, the weight and the summed outcomes of the table's rows."""
     code_sums: Floats
     """Like `real_sums`, for each code of the column in hand."""
     rivalled: int
@@ -122,6 +124,8 @@ class SearchNodes(State):
     loss: Floats
     gain: Floats
     """Of a leaf: what its best test would save or, while leaves are being removed, what it saves itself."""
+    polished_at: Floats
+    """The loss of a subtree when its test was last found the best. Until that changes, the test stays so."""
     free: Ints
     """The first of each pair of nodes that is not in use."""
     n_free: int
@@ -137,6 +141,8 @@ class SplitScratch(State):
     """The columns in some order, of which a node may try only the first few."""
     first_bin: Ints
     bins: Floats
+    stride: int
+    """The room that each bin takes."""
     real_weights: Floats
     """For each code of the column in hand, under `min_leaf`."""
     keys: Floats
@@ -147,12 +153,28 @@ class SplitScratch(State):
     """For each row: its weight, and its loss down side 0 less its loss down side 1."""
 
 
+class Blending(State):
+    """What `new_rows.py` works with."""
+
+    random: int
+    code_lengths: Int32s
+    """For each column, how far apart two neighbouring codes are."""
+    n_candidates: int
+    """Of so many rows drawn at random, the nearest counts as similar."""
+    similar: Int32s
+    ways: Int32s
+    """For each new row: the real row that it moves towards, and how far."""
+    share_below: Floats
+    """For each code of the column in hand."""
+    at_place: Ints
+    """For each place in that column's order: how many new rows are there, and then which code they get."""
+
+
 class Ensemble(State):
     """The trees that are being added to the guide."""
 
     is_guiding: bool
     is_boosting: bool
-    random: int
     n_trees: int
     n_drawn: int
     """The rows for each tree."""
@@ -178,7 +200,7 @@ class LeafRecords(State):
 
 
 class Search(
-    CodedRows, Objective, Constraints, RealRows, OrderRules, SearchNodes, SplitScratch, Ensemble, LeafRecords
+    CodedRows, Objective, Constraints, OrderRules, SearchNodes, SplitScratch, Blending, Ensemble, LeafRecords
 ):
     task: int
     size: int

@@ -1,7 +1,8 @@
 """The search's one kernel, and what it can be asked to do."""
 
-from gaintree.learning.search.guide_trees import add_trees, make_rows
+from gaintree.learning.search.guide_trees import add_trees
 from gaintree.learning.search.moves import find_opening, grow, improve, polish, shrink, split
+from gaintree.learning.search.new_rows import make_rows
 from gaintree.learning.search.search_nodes import copy_test, count_leaves, make_leaf, record_leaves, refit
 from gaintree.learning.search.search_state import OPENING, RIVAL, ROOT, Search
 from gaintree.runtime.kernel import Kernel, helper, kernel

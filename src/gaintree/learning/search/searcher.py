@@ -6,21 +6,27 @@ import numpy as np
 
 from gaintree.learning.search import search_tasks as tasks
 from gaintree.learning.search.bins import Binned
+from gaintree.learning.search.code_histogram import LANES, stride_for
 from gaintree.learning.search.goal import Goal, by_class
-from gaintree.learning.search.guide_trees import MODULUS
+from gaintree.learning.search.new_rows import FAR, MODULUS, WHOLE
 from gaintree.learning.search.objective import SMOOTHING, objective_fields
 from gaintree.learning.search.search_state import MOST_CODES, N_RESERVED, NO_CHILD, ROOT, Search
 from gaintree.model.arrays import starts
 
 LEAST_ROWS = 3
 """In a leaf, unless the table is tiny."""
+_NOISY_ROWS, _MOST_NOISY_ROWS = 1.5, 75
+"""Where numbers are all noise, a side is small under 1.5 times the root of the table's rows, or else 75.
+
+Such a side may be built round an outlier, and answer with it. Less noise asks for fewer rows in proportion.
+"""
 N_PASSES, N_RIVALS = 2, 3
 CATEGORY_CHARGE = 0.7
 """In units of the noise. By chance alone, the best subset gains about 2/π of it for each category."""
 CLASS_NOISE = 0.35
 """What one more free choice takes off the loss of two classes, by chance alone."""
-MISFIT_CHARGE = 1.5
-"""More than 1, as the guide has learnt some of the real rows' noise, and so agrees with them too well."""
+_ROWS_FOR_A_CANDIDATE, _FEWEST_CANDIDATES, _MOST_CANDIDATES = 500, 3, 30
+"""The more real rows there are, the closer to them the new ones keep."""
 _GUIDE_LEAVES = 1024
 _MOST_OPENING_COLUMNS, _OPENING_ROWS, _OPENING_CELLS = 300, (200, 2000), 4_000_000
 
@@ -62,6 +68,12 @@ class Leaves(NamedTuple):
     snapshot: Snapshot
 
 
+def _aligned_zeros(size: int) -> np.ndarray:
+    """They start on a cache line, so that no bin lies across two."""
+    zeros = np.zeros(size + 8)
+    return zeros[-zeros.ctypes.data % 64 // 8 :]
+
+
 class Searcher:
     """Learns from the sample's rows by `weights`, and from new rows whose codes follow them."""
 
@@ -92,23 +104,24 @@ class Searcher:
             n_real=n_real,
             n_rows=n_rows,
             codes=np.concatenate([binned.codes, new_codes]),
-            amounts=np.zeros((n_rows, width)),
+            amounts=np.zeros((n_rows + LANES, width)),
             n_taught=len(taught),
             taught=taught,
             truths=goal.truths,
+            labels=goal.labels,
+            n_labelled=goal.n_labelled,
             weights=weights,
             max_depth=goal.max_depth,
             **{name: np.empty(n_rows, np.int32) for name in ("rows", "spare_rows")},
             **{name: np.zeros(n_nodes, np.int64) for name in of_nodes},
-            **{name: np.zeros(n_nodes) for name in ("charge", "loss", "gain")},
+            **{name: np.zeros(n_nodes) for name in ("charge", "loss", "gain", "polished_at")},
             **{name: np.empty((n_nodes, width)) for name in ("sums", "prices", "spare_sums")},
-            **{name: np.zeros(2 * n_nodes) for name in ("real_sums", "spare_real_sums")},
             sides=np.empty((n_nodes, MOST_CODES), np.uint8),
             free=np.arange(n_nodes - 2, N_RESERVED - 1, -2),
             n_free=(n_nodes - N_RESERVED) // 2,
             tried=np.arange(n_columns),
             first_bin=first_bin,
-            bins=np.zeros((first_bin[-1] + 1, width)),
+            bins=_aligned_zeros(first_bin[-1] * stride_for(width)),
             real_weights=np.zeros(MOST_CODES),
             keys=np.empty(MOST_CODES),
             ranking=np.empty(MOST_CODES, np.int64),
@@ -118,17 +131,25 @@ class Searcher:
             random=1 + (seed + 1) * 1_103_515_245 % (MODULUS - 1),
             n_passes=1,
         )
+        np.multiply(goal.truths, weights[:, None], out=self.s.amounts[:n_real])
 
     def run(self, task: int, size: int = 0) -> int:
         self.s.task, self.s.size = task, size
         return self.goal.kernel(self.s, self.goal.compiled)
+
+    def make_rows(self) -> None:
+        s = self.s
+        s.code_lengths = np.where(s.is_nominal, FAR, 256 // np.maximum(s.n_codes - 2, 1)).astype(np.int32)
+        s.n_candidates = min(max(s.n_taught // _ROWS_FOR_A_CANDIDATE, _FEWEST_CANDIDATES), _MOST_CANDIDATES)
+        s.similar, s.ways = np.empty((2, s.n_rows), np.int32)
+        s.share_below, s.at_place = np.empty(MOST_CODES + 1), np.empty(WHOLE, np.int64)
+        self.run(tasks.MAKE_ROWS)
 
     def find_opening(self) -> None:
         """Its work grows as the square of the columns, so a wide table spares it fewer rows."""
         s, (fewest, most) = self.s, _OPENING_ROWS
         if s.n_columns <= _MOST_OPENING_COLUMNS:
             count = min(s.n_taught, most, fewest + _OPENING_CELLS // s.n_columns**2)
-            s.amounts[: s.n_real] = s.truths * s.weights[:, None]
             s.rows[:count], s.count[ROOT] = s.taught[np.arange(count) * s.n_taught // count], count
             s.least_weight, s.category_charge = min(LEAST_ROWS, self.weight / 20), 1.0
             self.run(tasks.FIND_OPENING)
@@ -137,17 +158,21 @@ class Searcher:
         """Put the real and the new rows at the root. Together they weigh what the real ones did."""
         s, n_new = self.s, len(new.amounts)
         share = min(most_share, n_new / (n_new + s.n_taught))
-        s.amounts[: s.n_real] = s.truths * (s.weights * (1 - share))[:, None]
-        s.amounts[s.n_real :] = new.amounts * (share * self.weight / new.amounts[:, 0].sum())
+        np.multiply(s.truths, (s.weights * (1 - share))[:, None], out=s.amounts[: s.n_real])
+        s.amounts[s.n_real : s.n_rows] = new.amounts * (share * self.weight / new.amounts[:, 0].sum())
         s.count[ROOT] = s.n_taught + n_new
         s.rows[: s.count[ROOT]] = np.concatenate([np.sort(s.taught), np.arange(s.n_real, s.n_rows)])
-        s.least_weight = min(LEAST_ROWS, self.weight / 20)
-        s.fewest_real = min(LEAST_ROWS, 1 + s.n_taught // 50)
+        s.least_weight, s.fewest_real = (
+            min(LEAST_ROWS, self.weight / 20),
+            min(LEAST_ROWS, 1 + s.n_taught // 50),
+        )
+        if s.is_regression:
+            noisy_rows = new.noise * min(_NOISY_ROWS * self.weight**0.5, _MOST_NOISY_ROWS)
+            s.small_weight = min(noisy_rows, self.weight / 20)
+            s.outlier_loss = float((s.weights * s.truths[:, 1] ** 2).max())
         s.min_leaf = self.goal.least_share * self.weight * (1 - share) * (1 - 1e-9)
         noise = new.noise if s.is_regression else CLASS_NOISE * (s.width - 1) ** 0.5
         s.category_charge = CATEGORY_CHARGE * noise
-        if s.is_regression:
-            s.misfit_charge, s.outcomes = MISFIT_CHARGE, s.weights * s.truths[:, 1]
         if self.goal.settings.monotone:
             self._keep_order()
 
@@ -157,8 +182,8 @@ class Searcher:
         signs = dict(settings.monotone)
         s.is_monotone, s.smoothing = True, 0.0 if s.is_regression else SMOOTHING
         s.directions = np.array([signs.get(column, 0) for column in self.columns.tolist()], np.int64)
-        if not s.is_regression:
-            s.outcomes = s.weights * by_class(s.truths)[:, settings.event]
+        levels = s.truths[:, 1] if s.is_regression else by_class(s.truths)[:, settings.event]
+        s.outcomes, s.real_sums = s.weights * levels, np.zeros(2 * n_nodes)
         s.usual_level = float(s.outcomes.sum()) / self.weight
         s.code_sums = np.zeros(2 * MOST_CODES)
         s.facing, s.facing_across, s.facing_signs, s.unseen = np.zeros((4, n_nodes), np.int64)

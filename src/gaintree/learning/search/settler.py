@@ -89,15 +89,15 @@ class _Settler:
         branches = (self.settled(node.children[side], part) for side, part in zip(order, parts, strict=True))
         return Decision(split, tuple(branches))
 
-    def _losses(self, node: Found, rows: np.ndarray, truths: np.ndarray) -> np.ndarray:
+    def _losses(self, node: Found, rows: np.ndarray) -> np.ndarray:
         """What each row would lose in a subtree, for a weight of 1."""
         if not node.children or not len(rows):
-            return np.einsum("rs,s->r", truths, node.prices)
+            return self.goal.losses(node.prices[None], 0, self.targets[rows])
         cells = self.table.at_column(node.column, cells_of, rows, node.column)
         losses, sides = np.empty(len(rows)), node.sides[self.goal.binned.code(node.column, cells)]
         for side, child in enumerate(node.children):
             taken = np.flatnonzero(sides == side)
-            losses[taken] = self._losses(child, rows[taken], truths[taken])
+            losses[taken] = self._losses(child, rows[taken])
         return losses
 
     def _subset(self, node: Found, rows: np.ndarray) -> "_Test":
@@ -134,6 +134,8 @@ class _Settler:
         threshold = roundest(column, float(values[first]), float(values[last + 1]), aim)
         at_most, below = (int(np.searchsorted(values, threshold, side)) - 1 for side in ("right", "left"))
         is_strict = at_most > last or (below >= first and costs[below] < costs[at_most])
+        # Where no row is on the cut, a round date opens a period, as in "before 2018".
+        is_strict |= below == at_most and column.kind != "number"
         kind = SplitKind.BELOW if is_strict else SplitKind.AT_MOST
         return Split(node.column, kind, threshold, gap_side=gap_side if near.has_gaps else None), (0, 1)
 
@@ -143,11 +145,11 @@ class _Settler:
         values, value_of_row = np.unique(around.cells, return_inverse=True)
         if len(values) == 2:
             return values, np.zeros(1)
-        weights, truths = self.weights[rows], self.goal.truths_of(self.targets[rows[near]])
-        first, second = (self._losses(child, rows[near], truths) for child in node.children)
+        weights = self.weights[rows]
+        first, second = (self._losses(child, rows[near]) for child in node.children)
         costs = np.bincount(value_of_row, weights[near] * (first - second)).cumsum()[:-1]
-        if self.goal.is_regression:
-            squares = weights[near] * (second + truths[:, 1] ** 2)
+        if (scale := self.goal.scale) is not None:
+            squares = weights[near] * (second + scale.applied(self.targets[rows[near]]) ** 2)
             costs /= 4 * max((squares.sum() + costs.min()) / weights[near].sum(), 1e-12)
         below = around.weight_before + np.bincount(value_of_row, weights[near]).cumsum()[:-1]
         needs = [self.least * child.n_leaves for child in node.children]

@@ -10,7 +10,7 @@ from gaintree.learning.search.guide import consult_guide, count_new_rows, share_
 from gaintree.learning.search.searcher import Leaves, NewRows, Searcher
 
 USUAL_BUDGET, LEAVES_FOR_A_CLASS = 32, 4
-PRICE_OF_SIZE, PRICE_OF_SIZE_NUMBERS = 0.025, 0.03
+PRICE_OF_SIZE = 0.027
 """To have 2.7 times the leaves, a tree must save this share of the `stake` in `choose_size`."""
 CLEAR_LEAD = 1.0
 """By how many standard errors a tree must beat a single leaf."""
@@ -53,18 +53,18 @@ def try_fold(goal: Goal, fold: Fold, sizes: list[int], seed: int) -> Trial:
     shape = count_new_rows(goal, int(np.count_nonzero(fold.training))), len(goal.binned.n_codes)
     searcher = Searcher(goal, goal.binned, fold.training, np.empty(shape, np.uint8), sizes[-1], seed)
     searcher.find_opening()
-    new, answers = consult_guide(searcher)
-    searcher.take_in(new, share_of_new_rows(_USUALLY_EXPLAINED))
     held = np.flatnonzero(fold.held_out)
-    trees, truths = searcher.descend(sizes, held), goal.truths[held]
-    losses = np.array([np.einsum("rs,rs->r", tree.prices[tree.of_held], truths) for tree in trees])
+    new, answers = consult_guide(searcher, held)
+    searcher.take_in(new, share_of_new_rows(goal, _USUALLY_EXPLAINED))
+    assert goal.sample.target is not None
+    trees, targets = searcher.descend(sizes, held), goal.sample.target[held]
+    losses = np.array([goal.losses(tree.prices, tree.of_held, targets) for tree in trees])
     if goal.is_regression:
-        losses += truths[:, 1] ** 2
+        losses += goal.truths[held, 1] ** 2
     else:
         # No size is better than another at a class that none of them has seen.
-        assert goal.sample.target is not None
-        losses *= np.isin(goal.sample.target[held], goal.sample.target[searcher.s.taught])
-    return Trial(new, held, fold.held_out[held], trees, losses, answers[held], bool(searcher.s.has_opening))
+        losses *= np.isin(targets, goal.sample.target[searcher.s.taught])
+    return Trial(new, held, fold.held_out[held], trees, losses, answers, bool(searcher.s.has_opening))
 
 
 def choose_size(goal: Goal, trials: list[Trial], sizes: list[int]) -> int:
@@ -80,11 +80,11 @@ def choose_size(goal: Goal, trials: list[Trial], sizes: list[int]) -> int:
     # A size counts as the median of itself and its neighbours, as one lucky size proves little.
     steady = means.copy()
     steady[1:-1] = np.median([means[:-2], means[1:-1], means[2:]], axis=0)
-    price = PRICE_OF_SIZE_NUMBERS if goal.is_regression else PRICE_OF_SIZE
-    best = int(np.argmin(steady + price * stake * np.log(sizes)))
+    best = int(np.argmin(steady + PRICE_OF_SIZE * stake * np.log(sizes)))
     savings = losses[0] - losses[best]
     error = standard_error(goal, trials, savings, weights)
-    return best if means[0] - means[best] > CLEAR_LEAD * error else 0
+    # A class of one row cannot be both learnt and held out, so a saving of less than a row proves nothing.
+    return best if means[0] - means[best] > max(CLEAR_LEAD * error, 1 / len(weights)) else 0
 
 
 def explained_by_guide(goal: Goal, trials: list[Trial]) -> float:
