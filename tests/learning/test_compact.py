@@ -9,6 +9,7 @@ from support.places import CASES
 import gaintree
 from gaintree import GaintreeError
 from gaintree.learning.search import sample
+from gaintree.learning.search.size_choice import without_idle_leaves
 from gaintree.model.splits import SplitKind
 
 
@@ -59,6 +60,20 @@ def test_a_rare_class_gets_its_bands_and_keeps_the_best_when_cut_back():
     smaller = tree.prune(leaves=2)
     assert [split.threshold for split in splits_of(smaller)] == [580]
     assert smaller.model.search is None
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_bands_are_the_same_whatever_the_seed(seed):
+    assert sorted(split.threshold for split in splits_of(compact(CASES / "rare.csv", seed=seed))) == [
+        580,
+        680,
+    ]
+
+
+def test_a_split_goes_if_the_real_rows_do_not_pay_for_it():
+    outline = "score < 580\n  score <= 575\n  score > 575\nscore >= 580\n  score < 680\n  score >= 680\n"
+    model = compact(CASES / "rare.csv", tree=outline).model
+    assert (model.n_leaves, without_idle_leaves(model).n_leaves) == (4, 3)
 
 
 @pytest.mark.parametrize("is_binary", [True, False])
@@ -163,7 +178,7 @@ def test_costs_move_the_cut_towards_where_the_two_mistakes_cost_the_same():
     frame = pd.DataFrame({"x": x, "y": np.where(random.random(8000) < x, "bad", "good")})
     (plain,), (wary,) = (splits_of(compact(frame, max_leaves=2, costs=costs)) for costs in (None, {"bad": 4}))
     assert plain.threshold == pytest.approx(0.5, abs=0.06)
-    assert 0.15 < wary.threshold < 0.35
+    assert 0.15 < wary.threshold <= 0.35
 
 
 def test_groups_are_held_out_whole():

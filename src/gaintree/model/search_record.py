@@ -43,7 +43,7 @@ class SearchRecord:
     n_folds: int
     budget: int
     chosen: int
-    """The number of leaves that was searched for. The tree has fewer if no more would lessen its loss."""
+    """The number of leaves that was searched for. The tree has fewer if no more would pay their way."""
     held_out: Scores
     """Of the whole method: each fold is scored at the size that the other folds chose."""
     guide: Scores | None

@@ -45,8 +45,13 @@ def penalised(model: Model) -> Penalised:
 
 
 def prune_by_penalty(model: Model, recording: bool) -> tuple[Model, tuple[PenaltyStep, ...]]:
-    """From the deepest node up, a subtree gives way to a leaf that costs no more."""
-    penalty, own = penalty_of(model), losses_as_leaves(model)
+    return least_penalised(model, losses_as_leaves(model), penalty_of(model), recording)
+
+
+def least_penalised(
+    model: Model, own: np.ndarray, penalty: float, recording: bool = False
+) -> tuple[Model, tuple[PenaltyStep, ...]]:
+    """From the deepest node up, a subtree gives way to a leaf that costs no more. `own` has its loss."""
     is_leaf = model.nodes.n_children == 0
     below, n_leaves = np.zeros(model.n_nodes), model.n_branches - model.nodes.n_children
     is_cut, steps = np.zeros(model.n_nodes, bool), list[PenaltyStep]()

@@ -26,6 +26,7 @@ from gaintree.learning.search.size_choice import (
     sizes_to_try,
     try_fold,
     usual_budget,
+    without_idle_leaves,
 )
 from gaintree.model.arrays import Model
 from gaintree.model.build import build
@@ -73,6 +74,8 @@ def learn_compact(
     if fold_trees is not None:
         fold_trees += _fold_trees(finding)
     model = finish(finding, table)
+    if settings.prune != "none":
+        model = replace(without_idle_leaves(model), search=model.search)
     if model.search is None or table.times is not None or np.ndim(folds):
         return model
     return replace(model, search=replace(model.search, later=_later_scores(goal, model, n_threads)))

@@ -20,10 +20,10 @@ from gaintree.table.table import Table
 LEAF = Leaf(reason=Reason.COMPLEXITY)
 REACH = 1
 """How many bins a threshold may move either way."""
-AS_GOOD = 1.5
+AS_GOOD = 1.84
 """Thresholds whose losses are this close are not told apart, and the roundest is taken.
 
-That is about a 90% interval for where the change lies. In regression its unit is 4 times the variance nearby.
+That is about a 95% interval for where the change lies. In regression its unit is 4 times the variance nearby.
 """
 
 

@@ -5,13 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.learning.folds import Fold, group_codes
+from gaintree.learning.prune.leaf_penalty import least_penalised
 from gaintree.learning.search.goal import Goal
 from gaintree.learning.search.guide import consult_guide, count_new_rows, share_of_new_rows
+from gaintree.learning.search.node_losses import node_losses
 from gaintree.learning.search.searcher import Leaves, NewRows, Searcher
+from gaintree.model.arrays import Model
+from gaintree.model.cut import renumber
 
 USUAL_BUDGET, LEAVES_FOR_A_CLASS = 32, 4
-PRICE_OF_SIZE = 0.027
-"""To have 2.7 times the leaves, a tree must save this share of the `stake` in `choose_size`."""
+PRICE_OF_SIZE = 0.03
+"""To have 2.7 times the leaves, a tree must save this share of the `_stake`."""
 CLEAR_LEAD = 1.0
 """By how many standard errors a tree must beat a single leaf."""
 _USUALLY_EXPLAINED = 0.6
@@ -75,16 +79,29 @@ def choose_size(goal: Goal, trials: list[Trial], sizes: list[int]) -> int:
     weights = np.concatenate([trial.weights for trial in trials])
     weights /= weights.sum()
     means = np.einsum("zr,r->z", losses, weights)
-    # Between the whole loss and the part that trees can save, so that a faint signal can still buy leaves.
-    stake = np.sqrt(max(means[0], 0.0) * (means[0] - means.min()))
     # A size counts as the median of itself and its neighbours, as one lucky size proves little.
     steady = means.copy()
     steady[1:-1] = np.median([means[:-2], means[1:-1], means[2:]], axis=0)
-    best = int(np.argmin(steady + PRICE_OF_SIZE * stake * np.log(sizes)))
+    best = int(np.argmin(steady + PRICE_OF_SIZE * _stake(means[0], means.min()) * np.log(sizes)))
     savings = losses[0] - losses[best]
     error = standard_error(goal, trials, savings, weights)
     # A class of one row cannot be both learnt and held out, so a saving of less than a row proves nothing.
     return best if means[0] - means[best] > max(CLEAR_LEAD * error, 1 / len(weights)) else 0
+
+
+def without_idle_leaves(model: Model) -> Model:
+    """Cut those that do not earn their price even on the rows that they were fitted to.
+
+    The new rows may have paid for them, or a threshold that has since moved.
+    """
+    losses = node_losses(model)
+    price = PRICE_OF_SIZE * _stake(losses[0], losses[model.nodes.n_children == 0].sum()) / model.n_leaves
+    return renumber(least_penalised(model, losses, price)[0])
+
+
+def _stake(whole: float, least: float) -> float:
+    """Between the whole loss and the part that trees can save, so that a faint signal can buy leaves."""
+    return float(np.sqrt(max(whole, 0.0)) * np.sqrt(max(whole - least, 0.0)))
 
 
 def explained_by_guide(goal: Goal, trials: list[Trial]) -> float:
