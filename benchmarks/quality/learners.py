@@ -84,8 +84,8 @@ def _sklearn(frame, held, max_leaves=None):
 
 
 def _in_r(frame, fold_of_row, package, fit, size):
-    """Every fold in one run, as R is slow to start. C5.0 refuses a column that has one value."""
-    frame = frame.loc[:, frame.nunique() > 1]
+    """Every fold in one run, as R is slow to start. C5.0 refuses a column of one value, and some signs."""
+    frame = frame.loc[:, frame.nunique() > 1].replace(r"[,:]", "_", regex=True)
     script = f"""
         folds <- scan(text='{" ".join(map(str, fold_of_row))}', quiet=TRUE)
         for (fold in sort(unique(folds))) {{
