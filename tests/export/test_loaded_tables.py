@@ -184,6 +184,19 @@ def test_text_that_cannot_be_read_stops_the_query(trained_on, cell, postgres, tm
         postgres_by_copy(postgres, tree, path, "TEXT")
 
 
+@pytest.mark.parametrize("cell", ["5-", "1,200.50-", "$5-", "5%-", "(5)"])
+def test_a_ledger_sign_is_refused_and_never_dropped(cell, tmp_path):
+    path = written(tmp_path / "table.csv", [cell, "0"])
+    tree = learnt(path)
+    assert tree.predict({"x": [-2000, 1]}).tolist() == ["class 0", "class 1"]
+    with pytest.raises(sqlite3.Error, match="not a number"):
+        sqlite_by_import(tree, path)
+    with pytest.raises(library("duckdb").ConversionException):
+        duckdb_by_read_csv(tree, path)
+    with pytest.raises(ValueError, match="could not convert"):
+        python_by_csv(tree, path)
+
+
 def test_thousands_are_not_taken_for_a_fraction(tmp_path):
     path = written(tmp_path / "table.csv", ["1.200", "950"])
     tree = learnt(path, decimal="comma")

@@ -71,6 +71,33 @@ def test_accounting_formats():
     assert contents(read_text(one_column(["$ -", "$(1,200.50)", "$3.00"])))["a"] == [0, -1200.5, 3]
 
 
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["5-", "12", "7-"], [-5, 12, -7]),
+        (["5-", "1,200.50-", "3"], [-5, -1200.5, 3]),
+        (["1,200-", "950", "2,400"], [-1200, 950, 2400]),
+        (["5-", "1.200,50-", "3"], [-5, -1200.5, 3]),
+        (["5,-", "1.200,-", "3,50"], [5, 1200, 3.5]),
+    ],
+)
+def test_a_dash_after_a_number(cells, numbers):
+    table = read_text(one_column(cells))
+    assert contents(table)["a"] == numbers
+    assert contents(read_by_schema({"k": cells, "a": cells}, table.schema))["a"] == numbers
+
+
+def test_a_long_column_with_signs_last():
+    numbers = list(range(-300, 30_000))
+    table = read_text(one_column([f"{abs(number)}{'-' * (number < 0)}" for number in numbers]))
+    assert contents(table)["a"] == numbers
+
+
+@pytest.mark.parametrize("cells", [["1", "1-", "2+", "2", "2-", "3"], ["0-", "15-", "60-"] * 2])
+def test_grades_and_bands_are_not_negative(cells):
+    assert contents(read_text(one_column(cells), keep="a"))["a"] == cells
+
+
 def test_a_test_set_may_end_its_rows_in_full_stops(tmp_path):
     schema = read_table(FILES / "test_full_stop.csv").schema
     test = read_by_schema(FILES / "test_full_stop.test.csv", schema, with_target=True)

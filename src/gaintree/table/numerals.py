@@ -97,8 +97,9 @@ def _parse_spelled(cell: str, mark: Mark) -> Numeral | None:
     )
     if is_debit:
         cell = before + inside[:-1]
-    elif cell.endswith("-") and mark in cell:  # As ledgers have it; a bare 2- is a grade.
-        cell, is_debit = cell[:-1], True
+    elif cell.endswith("-"):
+        # Ledgers put the sign last. But in a price such as 5,- the dash stands for no cents.
+        cell, is_debit = cell[:-1], not cell.endswith(mark + "-")
     found = _SPELLED[mark].fullmatch(cell)
     if not found:
         return None

@@ -40,6 +40,7 @@ from gaintree.text.catalogue import Message
 
 _PROBE = 200
 _LETTERED_CODES = (re.compile("[1-9][0-9]{0,2}B?"), re.compile("(?:[1-9]|1[0-2])M?"))
+_GRADE, _BAND = re.compile("[0-9]{1,2}[-+]?"), re.compile("[0-9]?[05]-")
 
 
 class ListNeeded(Exception):
@@ -196,7 +197,7 @@ def _read_numbers(name: str, cells: dict[str, int], context: Context, is_forced:
         return None
     if words and not is_forced and all(cell[:-1].isdigit() and cell[-1].isupper() for cell in cells):
         return None  # Beside 1A, 2B is a seat and not two billion.
-    if not is_forced and _are_lettered_codes(cells):
+    if not is_forced and (_are_lettered_codes(cells) or _are_grades(cells)):
         return None
     if times := [cell for cell, numeral in numerals.items() if numeral and numeral.unit == CLOCK]:
         return _read_times(name, cells, times, is_forced, words)
@@ -221,6 +222,12 @@ def _are_lettered_codes(cells: Collection[str]) -> bool:
     """Flats 1B to 4B, or terms of 3M and 6M. Amounts would have a fraction, a currency or other scales."""
     is_lettered = any(cell[-1] in "BM" for cell in cells)
     return is_lettered and any(all(map(form.fullmatch, cells)) for form in _LETTERED_CODES)
+
+
+def _are_grades(cells: Collection[str]) -> bool:
+    """Grades such as 2+, 2 and 2-, or the bands 0-, 20- and 40-, whose dashes are no ledger's minus."""
+    has_both_signs = all(map(_GRADE.fullmatch, cells)) and {"+", "-"} <= {cell[-1] for cell in cells}
+    return has_both_signs or all(map(_BAND.fullmatch, cells))
 
 
 def _read_times(
