@@ -141,6 +141,30 @@ def test_an_odd_line_in_a_long_file_is_treated_as_in_a_short_one(line, place, en
         assert outcome(lambda: read_text(text)) == expected
 
 
+@pytest.mark.parametrize("size", [500, 100_000])
+@pytest.mark.parametrize(
+    ("lines", "row"),
+    [
+        (["a,b,y", *["p,q,r"] * 150, "p,q\rq,r", *["s,t,u"] * 50], 152),
+        (["a,b,y", *["p,q,r"] * 150, "s,t,u\rnote: late"], 152),
+        (["a\ra,b,y", *["p,q,r"] * 150], 1),
+        (["a,b\r,y", *["p,q\r,r", "s,t\r,u"] * 100], 1),  # As `paste` joins files from Windows.
+        (["a", *["p"] * 150, "p\rq", *["s"] * 50], 152),
+    ],
+)
+def test_a_return_inside_a_cell_is_refused_with_its_row(lines, row, size):
+    with tiny_blocks(size):
+        assert refusal_of(read_text, "\n".join(lines) + "\n").startswith(
+            f"Row {row} of the text has a carriage"
+        )
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\r\n", "\n\r", "\r \n"])
+def test_a_return_may_end_some_lines_or_be_quoted(end):
+    text = f'a,b,y\np,q,r{end}s,t,u\np,"q\rq",r\ns,t,u\n'
+    assert contents(read_text(text))["y"] == ["r", "u", "r", "u"]
+
+
 def elsewhere(function, parts):
     """A map that shares nothing with its caller, as a cluster's does."""
     return [pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(function))(part))) for part in parts]

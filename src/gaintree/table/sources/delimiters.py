@@ -29,6 +29,7 @@ _RULE = re.compile(r"[-=:+| \t\u2500-\u257f]{3,}")
 _BAR = re.compile(r"(?<!\\)[|│┃]")
 _EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
 _LINE_END = re.compile(r"\r\n?|\n")
+_LONE_RETURN = re.compile(r"\r[^\r\n]")
 _WIDE_GAP = re.compile(r"\s{2,}|[\t\u3000]")
 _SPACED_NUMBERS = re.compile(r"(?:^|\t) *(?:[-+0-9.eE?]+ {2,})+[-+0-9.eE?]+ *(?:\t|$)")
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
@@ -106,6 +107,8 @@ def split_rows(text: str, delimiter: str, source: Source, n_above: int = 0) -> l
     """Every row, an empty line being one with no cells. `n_above` rows came before this text."""
     rows: list[list[str]] = []
     try:
+        if row := _row_with_a_return(text, delimiter):
+            raise GaintreeError("files.bare return", row=n_above + row, source=source)
         rows.extend(_rows(text, delimiter, strict=True))
     except csv.Error as error:
         # Tab-separated text often has quotes that quote nothing, and a space may follow a closing one.
@@ -118,6 +121,27 @@ def split_rows(text: str, delimiter: str, source: Source, n_above: int = 0) -> l
             "files.open quote", row=n_above + len(rows) + 1, source=source, most=MAX_CELL_LENGTH
         ) from None
     return rows
+
+
+def _row_with_a_return(text: str, delimiter: str) -> int | None:
+    """The first row with a carriage return in an unquoted cell, which `csv` would take for the row's end.
+
+    It is no line end if the cells on its two sides make one row as wide as most others.
+    """
+    if not is_character(delimiter) or "\n" not in text or not _LONE_RETURN.search(text):
+        return None
+    lines, reader = io.StringIO(text, newline="").readlines(), _rows(text, delimiter, strict=False)
+    pieces: dict[int, list[int]] = {}  # By the row that a line feed's line starts with, its pieces' widths.
+    first = 1
+    with suppress(csv.Error):  # The caller will meet it too, and knows its row.
+        for number, row in enumerate(reader, 1):
+            if len(row) > 1 or "".join(row).strip():
+                pieces.setdefault(first, []).append(len(row))
+            if lines[reader.line_num - 1].endswith("\n"):  # type: ignore[attr-defined]
+                first = number + 1
+    widths = {row: sum(each) - len(each) + 1 for row, each in pieces.items()}
+    usual = {width for width, n in Counter(widths.values()).items() if n > max(1, len(widths) / 2)}
+    return next((row for row, width in widths.items() if width in usual and len(pieces[row]) > 1), None)
 
 
 def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:

@@ -23,6 +23,10 @@ WORDS = {
     ),
     "empty": "{source} is empty. Give a table with a row of names and rows of data.",
     "no names": "Row {row} of {source} holds no names. Give `--header` another row.",
+    "bare return": (
+        "Row {row} of {source} has a carriage return (CR) inside a cell, which would cut the row in two. "
+        "Remove it, or put quotes around the cell."
+    ),
     "short row": (
         "Row {row} of {source} has {n} of {width} cells, and ends before the column {column}. "
         "Add the cells that it lacks, with ? for a missing value."

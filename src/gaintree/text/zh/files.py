@@ -22,6 +22,9 @@ WORDS = {
     ),
     "empty": "{source} 是空的。请提供含一行列名和若干行数据的表格。",
     "no names": "{source} 第 {row} 行没有列名。请用 `--header` 指定另一行。",
+    "bare return": (
+        "{source} 第 {row} 行的单元格内有回车符（CR），会把该行断成两行。请删除它，或给该单元格加上引号。"
+    ),
     "short row": (
         "{source} 第 {row} 行应有 {width} 个单元格，实有 {n} 个，从 {column} 列起缺少。请补齐，缺失值写作 ?。"
     ),
