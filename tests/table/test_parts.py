@@ -165,6 +165,24 @@ def test_a_return_may_end_some_lines_or_be_quoted(end):
     assert contents(read_text(text))["y"] == ["r", "u", "r", "u"]
 
 
+@pytest.mark.parametrize("size", [500, 100_000])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("above", [[], ["Here is the table:", ""]])
+def test_a_long_file_may_be_in_a_code_fence(above, end, size):
+    text = end.join([*above, "```csv", "a,b,y", *["p,q,r", "s,t,u"] * 100, "```", ""])
+    with tiny_blocks(size):
+        assert contents(read_text(text)) == {
+            "a": ["p", "s"] * 100,
+            "b": ["q", "t"] * 100,
+            "y": ["r", "u"] * 100,
+        }
+
+
+def test_a_code_fence_inside_a_cell_is_kept():
+    cells = ["run\n```sh\nls\n```\nthen", "none"] * 2
+    assert contents(read_text(as_csv([("a", "y"), *zip(cells, "pqpq", strict=True)])))["a"] == cells
+
+
 def elsewhere(function, parts):
     """A map that shares nothing with its caller, as a cluster's does."""
     return [pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(function))(part))) for part in parts]

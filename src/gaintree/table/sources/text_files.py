@@ -46,14 +46,12 @@ def delimited_sheets(
     notes: tuple[Note, ...] = ()
     if options.transpose:
         block, is_last = b"".join([block, *(later.text for later in blocks)]), True
-    if len(block) <= SMALL_BYTES:
+    if _is_fenced(block):
         block = _FENCE.sub(b"", block)
-        if (
-            is_last
-            and options.header is None
-            and (passage := without_prose(block.decode(), source, delimiter))
-        ):
-            block, notes = passage.text.encode(), passage.notes
+        blocks = (later._replace(text=_FENCE.sub(b"", later.text)) for later in blocks)
+    may_have_prose = len(block) <= SMALL_BYTES and is_last and options.header is None
+    if may_have_prose and (passage := without_prose(block.decode(), source, delimiter)):
+        block, notes = passage.text.encode(), passage.notes
     head = block if options.transpose else _head(block)
     delimiter = delimiter or choose_delimiter(head.decode(), request.expected)
     if delimiter == ALIGNED and not is_last:
@@ -110,6 +108,13 @@ def delimited_sheets(
             sheet, n_lines = by_csv(block, 0, is_last)
         yield replace(sheet, notes=notes + sheet.notes, declared=markers)
         n_above, notes = n_above + n_lines, ()
+
+
+def _is_fenced(block: bytes) -> bool:
+    """Whether Markdown's code fence opens near the top. One inside a quoted cell is part of the data."""
+    top = block[:SMALL_BYTES]
+    fence = _FENCE.search(top) if b"`" in top or b"~" in top else None
+    return fence is not None and end_of_rows(top[: fence.start()]) == fence.start()
 
 
 def _head(block: bytes) -> bytes:
