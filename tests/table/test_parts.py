@@ -183,6 +183,11 @@ def test_a_code_fence_inside_a_cell_is_kept():
     assert contents(read_text(as_csv([("a", "y"), *zip(cells, "pqpq", strict=True)])))["a"] == cells
 
 
+def test_text_that_starts_as_a_zlib_stream_does():
+    with tiny_blocks(100_000):
+        assert contents(read_text("term,y\n" + "x^2,p\nx^3,q\n" * 100))["term"] == ["x^2", "x^3"] * 100
+
+
 def elsewhere(function, parts):
     """A map that shares nothing with its caller, as a cluster's does."""
     return [pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(function))(part))) for part in parts]

@@ -93,7 +93,8 @@ def _read(block: bytes, delimiter: str, width: int, guesses: dict[int, _Guess]) 
     schema: dict[str, Any] = dict.fromkeys(map(str, range(width)), pl.String)
     schema |= {str(at): pl.Float64 if guess.mark else pl.Int64 for at, guess in guesses.items()}
     markers = {str(at): guess.marker for at, guess in guesses.items() if guess.marker}
-    with suppress(pl.exceptions.PolarsError):
+    # Polars takes text that starts with x^ for a zlib stream, and fails to unpack it.
+    with suppress(pl.exceptions.PolarsError, OSError):
         return pl.read_csv(
             block, has_header=False, separator=delimiter, schema=schema, null_values=markers or None
         )
