@@ -87,9 +87,10 @@ def test_a_dash_after_a_number(cells, numbers):
     assert contents(read_by_schema({"k": cells, "a": cells}, table.schema))["a"] == numbers
 
 
-def test_a_long_column_with_signs_last():
-    numbers = list(range(-300, 30_000))
-    table = read_text(one_column([f"{abs(number)}{'-' * (number < 0)}" for number in numbers]))
+@pytest.mark.parametrize("negative", ["{}-", "{}−", "−{}", "–{}", "－{}", "−${}", "（{}）", "({})"])
+def test_a_long_column_keeps_its_signs(negative):
+    numbers = list(range(-20_000, 20_000))
+    table = read_text(one_column([negative.format(-n) if n < 0 else n for n in numbers]))
     assert contents(table)["a"] == numbers
 
 

@@ -125,7 +125,8 @@ def _numbers(texts: Any, sample: list[str]) -> tuple[Any, Bulk] | None:
     def convert(cells: Any) -> Any:
         return _spelled_numbers(cells, mark, before, after) if is_spelled else _plain_numbers(cells, mark)
 
-    if not parse_number(clean(f"{before}1{after}")):
+    one = parse_number(clean(f"{before}1{after}"))
+    if not one or one.value < 0:  # A sign such as − or （） cannot be dropped as a unit can.
         return None
     is_read = convert(sys.modules["polars"].Series(sample)).is_not_null().to_list()
     sample = [cell for cell, is_kept in zip(sample, is_read, strict=True) if is_kept]
