@@ -66,9 +66,8 @@ class Scoring:
             if leaf:
                 added[predictor.end_name] = predictor.ends(table, n_jobs)
             if why:
-                reasons = list_values(
-                    predictor.explain(table).texts(self.lang)
-                )  # Few, long and often repeated.
+                # They are few, long and often repeated.
+                reasons = list_values(predictor.explain(table).texts(self.lang))
                 added["why"] = pl.Series(reasons.values, dtype=pl.String).gather(reasons.codes)
             yield sheet, added
             n_rows += table.n_rows
