@@ -220,3 +220,10 @@ def test_new_rows_keep_each_columns_spread_and_how_columns_go_together(seed):
     correlations = [np.corrcoef(codes[:, :2].T)[0, 1] for codes in (real, new)]
     assert correlations[1] == pytest.approx(correlations[0], abs=0.02)
     assert len({*map(bytes, new)} - {*map(bytes, real)}) > 1500
+
+
+def test_new_rows_come_from_all_over_a_sorted_table():
+    kinds = np.repeat(list("abcd"), 1000)
+    frame = pd.DataFrame({"kind": kinds, "y": np.random.default_rng(0).normal(size=4000)})
+    _, new = real_and_new_codes(frame, 1000)
+    assert np.bincount(new[:, 0], minlength=4) / 1000 == pytest.approx([0.25] * 4, abs=0.05)

@@ -101,7 +101,8 @@ def test_the_tests_that_are_equally_best_at_some_rows():
     problem = prepare(TEXTBOOK / "watermelon2.csv", textbook=True)
 
     def best(numbers):
-        scores = ties.equally_best(problem.table, problem.settings, np.array(numbers) - 1)
+        step = ties.one_step(problem.table, problem.settings, np.array(numbers) - 1, None, 0)[0]
+        scores = ties.best_tests(step, problem.settings.criterion)
         return [problem.table.schema.columns[score.split.column].name for score in scores]
 
     # Zhou's section 4.2.1.

@@ -26,18 +26,8 @@ MOST_FORKS = 1000
 _MOST_DEPTH = 100
 
 
-def equally_best(
-    table: Table, settings: Settings, rows: np.ndarray, weights: np.ndarray | None = None, depth: int = 0
-) -> list[SplitScore]:
-    """The tests that are equally best at these rows, the learner's own first. A leaf has none.
-
-    `rows` are positions in the table. Their `weights` are by default the table's.
-    """
-    return best_tests(one_step(table, settings, rows, weights, depth)[0], settings.criterion)
-
-
 def best_tests(step: NodeStep, criterion: str) -> list[SplitScore]:
-    """The same for a node that has been scored. Thresholds and subsets of one attribute may tie too."""
+    """Those that are equally best, the learner's own first. Cuts of one attribute may tie too."""
     if step.winner is None:
         return []
     columns = (step.columns[at] for at in (step.winner, *step.tied))

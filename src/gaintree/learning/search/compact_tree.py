@@ -12,12 +12,12 @@ from gaintree import progress
 from gaintree.errors import GaintreeError
 from gaintree.learning.folds import Fold, Folds
 from gaintree.learning.search.goal import Goal
-from gaintree.learning.search.guide import share_of_new_rows
+from gaintree.learning.search.guide import pooled, share_of_new_rows
 from gaintree.learning.search.held_out_scores import scores_at, search_record
 from gaintree.learning.search.objective import SMOOTHING
 from gaintree.learning.search.order_repair import in_order
 from gaintree.learning.search.sample import draw_sample
-from gaintree.learning.search.searcher import NewRows, Searcher
+from gaintree.learning.search.searcher import Searcher
 from gaintree.learning.search.settler import LEAF, Found, found_tree, settle
 from gaintree.learning.search.size_choice import (
     Trial,
@@ -109,17 +109,14 @@ def _search(goal: Goal, trials: list[Trial], sizes: list[int], size: int) -> Fou
     if size == 1 or not len(columns):
         return None
     progress.report(Message("compact.searching", n=size))
-    # The folds' new rows serve again. Together, their guides have seen every row.
-    codes, amounts, noises = zip(*(trial.new for trial in trials), strict=True)
-    new = NewRows(
-        np.concatenate(codes).take(columns, axis=1), np.concatenate(amounts), float(np.mean(noises))
-    )
+    share = share_of_new_rows(goal, explained_by_guide(goal, trials))
+    new = pooled([trial.new for trial in trials], columns, goal.sample.n_rows, share)
     assert goal.sample.weights is not None
     binned = goal.binned.narrowed(columns)
     searcher = Searcher(goal, binned, goal.sample.weights, new.codes, 2 * size + 2, goal.settings.seed)
     if any(trial.has_opening for trial in trials):
         searcher.find_opening()
-    searcher.take_in(new, share_of_new_rows(goal, explained_by_guide(goal, trials)))
+    searcher.take_in(new, share)
     searcher.search(size)
     return found_tree(searcher.s, columns)
 

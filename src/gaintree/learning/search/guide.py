@@ -33,7 +33,8 @@ FOREST_SHARE, FOREST_SHARE_NUMBERS = 0.5, 0.3
 """Of the guide's answer. Boosting has the rest, and follows a smooth trend the better."""
 MANY_CLASSES = 5
 """From here on the forest guides alone. Shallow trees tell so many apart badly, and boost them slowly."""
-NEW_FOR_A_ROW, MOST_NEW, NEW_CELLS = 10, 3000, 100_000
+NEW_FOR_A_ROW, FEWEST_NEW, MOST_NEW, NEW_CELLS = 10, 1000, 3000, 100_000
+_NEW_FOR_A_ROWS_WEIGHT = 1.5
 NEW_SHARES = 0.95, 0.45
 """The most of the weight that new rows may have, where the guide explains nothing and everything."""
 AMPLE_ROWS = 1000
@@ -47,7 +48,7 @@ _USUAL_CURVATURE = 0.2
 def count_new_rows(goal: Goal, n_taught: int) -> int:
     """For one fold."""
     work_for_a_row = len(goal.binned.n_codes) * math.ceil(goal.width / 4)
-    return min(NEW_FOR_A_ROW * n_taught, MOST_NEW, max(NEW_CELLS // work_for_a_row, MOST_NEW // 3))
+    return min(NEW_FOR_A_ROW * n_taught, MOST_NEW, max(NEW_CELLS // work_for_a_row, FEWEST_NEW))
 
 
 def share_of_new_rows(goal: Goal, explained: float) -> float:
@@ -57,12 +58,25 @@ def share_of_new_rows(goal: Goal, explained: float) -> float:
     return most - (most - least) * min(max(explained, 0.0), 1.0) ** 2
 
 
+def pooled(parts: list[NewRows], columns: np.ndarray, n_real: int, share: float) -> NewRows:
+    """The folds' new rows serve again. Together, their guides have seen every row.
+
+    Rows that would each weigh far less than a real one add little but time, so not all may be taken.
+    """
+    n_each = max(math.ceil(_NEW_FOR_A_ROWS_WEIGHT * n_real * share / (1 - share) / len(parts)), FEWEST_NEW)
+    return NewRows(
+        np.concatenate([part.codes[:n_each] for part in parts]).take(columns, axis=1),
+        np.concatenate([part.amounts[:n_each] for part in parts]),
+        float(np.mean([part.noise for part in parts])),
+    )
+
+
 def consult_guide(searcher: Searcher, held: np.ndarray) -> tuple[NewRows, np.ndarray]:
     """Make and label the new rows. Also returns the guide's answers for the rows `held` out, as amounts."""
     s = searcher.s
-    weights = s.weights[np.resize(s.taught, s.n_rows - s.n_real)]
     asked = np.concatenate([held, np.arange(s.n_real, s.n_rows)])
     searcher.make_rows()
+    weights = s.weights[np.resize(s.taught, s.n_rows - s.n_real)]
     s.is_guiding = True
     answers = _forest(searcher)[asked]
     if s.width < MANY_CLASSES:

@@ -7,7 +7,7 @@ is grown.
 import math
 
 from gaintree.learning.search.best_split import find_test
-from gaintree.learning.search.new_rows import draw
+from gaintree.learning.search.new_rows import draw, shuffle_taught
 from gaintree.learning.search.search_nodes import (
     add_children,
     add_up,
@@ -50,9 +50,8 @@ def set_residuals(s: Search, row: int) -> float:
 @helper
 def draw_rows(s: Search) -> None:
     """Give the root a random part of the rows."""
+    shuffle_taught(s, s.n_drawn)
     for at in range(s.n_drawn):
-        other = at + draw(s, s.n_taught - at)
-        s.taught[at], s.taught[other] = s.taught[other], s.taught[at]
         s.rows[at] = s.taught[at]
     s.start[ROOT], s.count[ROOT] = 0, s.n_drawn
 

@@ -26,6 +26,14 @@ def draw(s: Search, count: int) -> int:
 
 
 @helper
+def shuffle_taught(s: Search, count: int) -> None:
+    """Bring a random choice of the rows that are taught to the front."""
+    for at in range(count):
+        other = at + draw(s, s.n_taught - at)
+        s.taught[at], s.taught[other] = s.taught[other], s.taught[at]
+
+
+@helper
 def steps_between(one: int, other: int) -> int:
     """Compiled, a code has no sign until it is passed as an `int`."""
     return abs(one - other)
@@ -108,6 +116,8 @@ def give_values(s: Search, column: int, n_placed: int) -> None:
 @helper
 def make_rows(s: Search) -> None:
     """Move each real row in turn a part of the way to a similar one."""
+    # There may be fewer new rows than real ones, and a table is often sorted.
+    shuffle_taught(s, s.n_taught)
     for row in range(s.n_real, s.n_rows):
         s.similar[row] = similar_row(s, s.taught[(row - s.n_real) % s.n_taught])
         s.ways[row] = draw(s, int(FARTHEST * WHOLE))
