@@ -34,7 +34,7 @@ def main() -> None:
     os.environ["PYTHONPYCACHEPREFIX"] = str(report.BUILD / "bytecode")
     if options.smoke:
         tables.most_rows, timing.runs_once = _SMOKE_ROWS, True
-    record, failed = report.Record(options.resume), []
+    record, failed = report.Record("cluster" if options.cluster else "benchmarks", options.resume), []
     sections = {"limits": limits.CHECKS, "waits": waits.CHECKS}
     steps = {} if options.cluster else {job.name: ("jobs", partial(_results, job)) for job in JOBS}
     for section, checks in ({"cluster": cluster.CHECKS} if options.cluster else sections).items():

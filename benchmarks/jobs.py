@@ -114,6 +114,8 @@ JOBS = [
     _compact("Phoneme, 5,404 × 5", partial(keel, "phoneme")),
     _compact("Marketing, 6,876 × 13, 9 classes", partial(keel, "marketing")),
     _compact("Penbased, 10,992 × 16, 10 classes", partial(keel, "penbased")),
+    _compact("Spambase, 4,597 × 57", partial(keel, "spambase")),
+    _compact("Optdigits, 5,620 × 64, 10 classes", partial(keel, "optdigits")),
     _job("Compact, flights", pruned, flights, "compact", [rpart], [forest]),
     _job("Predict 500,000 rows, depth 8", predict, MAIN, 8, target=3),
     _job("Predict 500,000 rows, full depth", predict, MAIN, None, target=3),

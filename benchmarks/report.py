@@ -22,7 +22,6 @@ _PACKAGES = [
     "distributed",
 ]
 BUILD = DOCS.parent / "build"
-_RECORD = BUILD / "benchmarks.json"
 _HEADERS = {
     "jobs": ["Job", "gaintree", "Peers, fastest first", "Ratio", "Target", "Memory", "Runs", "Left out"],
     "limits": ["Measurement", "Result", "Target"],
@@ -68,16 +67,17 @@ def markdown_table(header: list[str], rows: Iterable[str]) -> str:
 class Record:
     """The rows of a run, by section and job. They are saved as they come, so a broken run can resume."""
 
-    def __init__(self, resumes: bool) -> None:
-        self.sections = json.loads(_RECORD.read_text()) if resumes and _RECORD.exists() else {}
+    def __init__(self, name: str, resumes: bool) -> None:
+        self.path = BUILD / f"{name}.json"
+        self.sections = json.loads(self.path.read_text()) if resumes and self.path.exists() else {}
 
     def has(self, section: str, name: str) -> bool:
         return name in self.sections.get(section, {})
 
     def write(self, section: str, name: str, rows: list[Sequence]) -> None:
         self.sections.setdefault(section, {})[name] = rows
-        _RECORD.parent.mkdir(exist_ok=True)
-        _RECORD.write_text(json.dumps(self.sections))
+        BUILD.mkdir(exist_ok=True)
+        self.path.write_text(json.dumps(self.sections))
         table = markdown_table(_HEADERS[section], lines(section, self._rows(section)))
         versions = ", ".join(f"{package} {version(package)}" for package in _PACKAGES)
         rewrite_sections({section: table, "versions": f"Versions: {versions}."})

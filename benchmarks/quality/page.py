@@ -55,5 +55,6 @@ def _plot(results: list[Result]) -> None:
         axes.set_xticks(ticks, list(map(str, ticks)))
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(handles.values(), handles, loc="outside lower center", ncols=len(handles), frameon=False)
+    placing = {"loc": "outside lower center", "ncols": len(handles), "columnspacing": 1}
+    figure.legend(handles.values(), handles, frameon=False, **placing)
     figure.savefig(DOCS / "images" / "quality.png", dpi=100)
