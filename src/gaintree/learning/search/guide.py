@@ -35,6 +35,7 @@ MANY_CLASSES = 5
 """From here on the forest guides alone. Shallow trees tell so many apart badly, and boost them slowly."""
 NEW_FOR_A_ROW, FEWEST_NEW, MOST_NEW, NEW_CELLS = 10, 1000, 3000, 100_000
 _NEW_FOR_A_ROWS_WEIGHT = 1.5
+"""In the last search, so many new rows together weigh about as much as a real one."""
 NEW_SHARES = 0.95, 0.45
 """The most of the weight that new rows may have, where the guide explains nothing and everything."""
 AMPLE_ROWS = 1000
