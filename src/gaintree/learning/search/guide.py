@@ -1,4 +1,4 @@
-"""The guide's recipe: a blend of a random forest and a boosted model, each grown by the kernel."""
+"""The guide's recipe: a blend of a random forest, a trend, and trees boosted from that trend."""
 
 import math
 from typing import NamedTuple
@@ -24,13 +24,17 @@ class Recipe(NamedTuple):
     """That a tree draws. The few leaves of a boosted tree need only some."""
 
 
-FOREST = Recipe(False, n_trees=16, row_share=0.63, column_share=0.33, depth=30, least_rows=2, rate=1 / 16)
+FOREST = Recipe(False, n_trees=16, row_share=0.63, column_share=0.33, depth=30, least_rows=2, rate=1.0)
 BOOSTING = Recipe(
-    True, 90, row_share=0.5, column_share=0.25, depth=3, least_rows=5, rate=0.15, ridge=2.0, most_rows=3000
+    True, 30, row_share=0.5, column_share=0.25, depth=3, least_rows=5, rate=0.15, ridge=2.0, most_rows=3000
 )
-BOOSTING_NUMBERS = BOOSTING._replace(n_trees=150, column_share=0.33, depth=4, rate=0.08)
-FOREST_SHARE, FOREST_SHARE_NUMBERS = 0.5, 0.3
-"""Of the guide's answer. Boosting has the rest, and follows a smooth trend the better."""
+BOOSTING_NUMBERS = BOOSTING._replace(n_trees=80, column_share=0.33, depth=4, rate=0.12)
+TREND = BOOSTING._replace(n_trees=8, row_share=1.0, rate=0.6, ridge=4.0)
+"""Each column's tree is fitted so many times, and moves so far towards each fit."""
+BOOSTING_SHARE, BOOSTING_SHARE_NUMBERS = 0.3, 0.6
+"""Of the guide's answer."""
+MOST_TREND = 0.6
+"""Of the rest. The trend is judged on rows that it has seen, which flatters it."""
 MANY_CLASSES = 5
 """From here on the forest guides alone. Shallow trees tell so many apart badly, and boost them slowly."""
 NEW_FOR_A_ROW, FEWEST_NEW, MOST_NEW, NEW_CELLS = 10, 1000, 3000, 100_000
@@ -79,38 +83,68 @@ def consult_guide(searcher: Searcher, held: np.ndarray) -> tuple[NewRows, np.nda
     searcher.make_rows()
     weights = s.weights[np.resize(s.taught, s.n_rows - s.n_real)]
     s.is_guiding = True
-    answers = _forest(searcher)[asked]
-    if s.width < MANY_CLASSES:
-        share = FOREST_SHARE_NUMBERS if s.is_regression else FOREST_SHARE
-        answers = share * answers + (1 - share) * _boosted(searcher, asked)
+    forest = _forest(searcher)
+    answers = _blended(searcher, forest, asked) if s.width < MANY_CLASSES else forest[asked]
     answers[:, 0], s.is_guiding = 1.0, False
     new = NewRows(s.codes[s.n_real :], answers[len(held) :] * weights[:, None], s.noise)
     return new, answers[: len(held)]
 
 
+def _blended(searcher: Searcher, forest: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    s, answers, trend = searcher.s, forest[asked], _trend(searcher)
+    judged = s.taught[forest[s.taught, 0] > 0]
+    share = _share_of_trend(searcher, judged, forest[judged], _as_answers(searcher, trend[judged]))
+    answers += share * (_as_answers(searcher, trend[asked]) - answers)
+    share = BOOSTING_SHARE_NUMBERS if s.is_regression else BOOSTING_SHARE
+    return answers + share * (_as_answers(searcher, _boosted(searcher)[asked]) - answers)
+
+
 def _forest(searcher: Searcher) -> np.ndarray:
+    """Each row's mean answer, as amounts, from the trees that did not draw it. Zeros if all did."""
     s = searcher.s
     # What `aim_at_residuals` would charge for the targets themselves. Numbers have a variance of 1.
     noise = 1.0 if s.is_regression else (1 - (by_class(searcher.means) ** 2).sum()) / 2
     s.category_charge = noise / (s.width - 1)
-    return _scores(searcher, FOREST, np.zeros(s.width))
+    s.scores = np.zeros((s.n_rows, s.width))
+    votes = _scores(searcher, FOREST, tasks.ADD_TREES)
+    return votes / np.maximum(votes[:, :1], 1e-300)
 
 
-def _boosted(searcher: Searcher, asked: np.ndarray) -> np.ndarray:
+def _share_of_trend(searcher: Searcher, rows: np.ndarray, forest: np.ndarray, trend: np.ndarray) -> float:
+    """Of the mix with the forest that has the least squared error at these rows."""
+    s = searcher.s
+    steps, misses = (trend - forest)[:, 1:], (s.truths[rows] - forest)[:, 1:]
+    along, length = (np.einsum("r,rs,rs->", s.weights[rows], steps, other) for other in (misses, steps))
+    return min(max(float(along / (length or 1.0)), 0.0), MOST_TREND)
+
+
+def _trend(searcher: Searcher) -> np.ndarray:
+    s = searcher.s
+    s.base_scores = searcher.means if s.is_regression else np.log(s.prior)
+    s.levels = np.zeros((s.first_bin[-1], s.width))
+    return _scores(searcher, TREND, tasks.FIT_TREND)
+
+
+def _boosted(searcher: Searcher) -> np.ndarray:
+    """The trees add to the trend's scores, in place."""
     s = searcher.s
     if s.is_regression:
-        return _scores(searcher, BOOSTING_NUMBERS, searcher.means)[asked]
+        return _scores(searcher, BOOSTING_NUMBERS, tasks.ADD_TREES)
     # One curvature stands for all the classes. With more than two it is too high, and the steps too short.
     rate = BOOSTING.rate * (2 if s.width > 2 else 1)
     recipe = BOOSTING._replace(least_rows=BOOSTING.least_rows * _USUAL_CURVATURE, rate=rate)
-    log_odds = _scores(searcher, recipe, np.log(s.prior))[asked]
-    odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
+    return _scores(searcher, recipe, tasks.ADD_TREES)
+
+
+def _as_answers(searcher: Searcher, scores: np.ndarray) -> np.ndarray:
+    if searcher.s.is_regression:
+        return scores
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-def _scores(searcher: Searcher, recipe: Recipe, start: np.ndarray) -> np.ndarray:
+def _scores(searcher: Searcher, recipe: Recipe, task: int) -> np.ndarray:
     s = searcher.s
-    s.scores = np.tile(start, (s.n_rows, 1))
     s.is_boosting, s.n_trees, s.guide_depth = recipe.is_boosting, recipe.n_trees, recipe.depth
     s.n_drawn = min(math.ceil(recipe.row_share * s.n_taught), recipe.most_rows)
     s.n_tried = math.ceil(recipe.column_share * s.n_columns)
@@ -119,6 +153,6 @@ def _scores(searcher: Searcher, recipe: Recipe, start: np.ndarray) -> np.ndarray
     )
     s.rate, s.ridge = recipe.rate, recipe.ridge
     s.n_labelled = 0 if recipe.is_boosting else searcher.goal.n_labelled
-    searcher.run(tasks.ADD_TREES)
+    searcher.run(task)
     s.n_labelled = searcher.goal.n_labelled
     return s.scores

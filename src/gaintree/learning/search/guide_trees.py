@@ -95,11 +95,14 @@ def grow_at_random(s: Search, takes_opening: bool) -> None:
 
 @helper
 def add_answers(s: Search) -> None:
-    """Add the tree's answers to the scores. Only boosting needs those of the rows that it learns from."""
+    """Add the tree's answers to the scores. A forest's tree gives none for the rows that it drew."""
     width, steps, scores, count = s.width, s.shares, s.scores, 0
     for row in range(s.n_rows):
         s.rows[count] = row
         count += s.is_boosting or row >= s.n_real or s.weights[row] == 0.0
+    for at in range(s.n_taught if s.is_boosting else s.n_drawn, s.n_taught):
+        s.rows[count] = s.taught[at]
+        count += 1
     s.count[ROOT] = count
     for at in range(deal_rows(s, ROOT)):
         leaf = s.listed[at]
@@ -109,7 +112,10 @@ def add_answers(s: Search) -> None:
         steps[0], weight = 0.0, max(s.sums[leaf * width] + s.ridge, 1e-300)
         for slot in range(1, width):
             steps[slot] = s.rate * s.sums[leaf * width + slot] / weight
-            steps[0] -= 0.0 if s.is_regression else steps[slot]
+            steps[0] -= steps[slot]
+        if not s.is_boosting:
+            # A forest counts its votes here.
+            steps[0] = s.rate
         for place in range(s.start[leaf], s.start[leaf] + s.count[leaf]):
             first = s.rows[place] * width
             for slot in range(0, width - 1, 2):

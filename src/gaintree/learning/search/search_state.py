@@ -185,6 +185,9 @@ class Ensemble(State):
     ridge: float
     scores: Floats
     """For every row, what the trees add up to."""
+    base_scores: Floats
+    levels: Floats
+    """What the trend adds to those, for each code of each column."""
     noise: float
     """The variance that the last tree was left to explain."""
 

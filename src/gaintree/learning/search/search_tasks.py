@@ -5,9 +5,10 @@ from gaintree.learning.search.moves import find_opening, grow, improve, polish, 
 from gaintree.learning.search.new_rows import make_rows
 from gaintree.learning.search.search_nodes import copy_test, count_leaves, make_leaf, record_leaves, refit
 from gaintree.learning.search.search_state import OPENING, RIVAL, ROOT, Search
+from gaintree.learning.search.trend import fit_trend
 from gaintree.runtime.kernel import Kernel, helper, kernel
 
-MAKE_ROWS, FIND_OPENING, ADD_TREES, GROW, SHRINK, RECORD, IMPROVE = range(7)
+MAKE_ROWS, FIND_OPENING, FIT_TREND, ADD_TREES, GROW, SHRINK, RECORD, IMPROVE = range(8)
 
 
 @helper
@@ -17,6 +18,8 @@ def run_task(s: Search) -> int:
         make_rows(s)
     elif s.task == FIND_OPENING:
         find_opening(s)
+    elif s.task == FIT_TREND:
+        fit_trend(s)
     elif s.task == ADD_TREES:
         add_trees(s)
     elif s.task == GROW:

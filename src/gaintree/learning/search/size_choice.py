@@ -16,8 +16,12 @@ from gaintree.model.cut import renumber
 USUAL_BUDGET, LEAVES_FOR_A_CLASS = 32, 4
 PRICE_OF_SIZE = 0.03
 """To have 2.7 times the leaves, a tree must save this share of the `_stake`."""
-CLEAR_LEAD = 1.0
+CLEAR_LEAD = 2.0
 """By how many standard errors a tree must beat a single leaf."""
+CLEAR_SIGNAL = 3.0
+"""Or by how many the guide's answers must go with the targets. It finds a faint signal the more surely."""
+_FIRST_STEADIED = 8
+"""Below this size, one leaf more or less makes another tree altogether."""
 _USUALLY_EXPLAINED = 0.6
 """A fold may not learn how good its guide is, as that would take its held-out rows."""
 
@@ -82,11 +86,22 @@ def choose_size(goal: Goal, trials: list[Trial], sizes: list[int]) -> int:
     # A size counts as the median of itself and its neighbours, as one lucky size proves little.
     steady = means.copy()
     steady[1:-1] = np.median([means[:-2], means[1:-1], means[2:]], axis=0)
+    steady = np.where(np.array(sizes) < _FIRST_STEADIED, means, steady)
     best = int(np.argmin(steady + PRICE_OF_SIZE * _stake(means[0], means.min()) * np.log(sizes)))
-    savings = losses[0] - losses[best]
-    error = standard_error(goal, trials, savings, weights)
+    saving = means[0] - means[best]
     # A class of one row cannot be both learnt and held out, so a saving of less than a row proves nothing.
-    return best if means[0] - means[best] > max(CLEAR_LEAD * error, 1 / len(weights)) else 0
+    if saving <= 1 / len(weights):
+        return 0
+    error = standard_error(goal, trials, losses[0] - losses[best], weights)
+    return best if saving > CLEAR_LEAD * error or _guide_sees_signal(goal, trials, weights) else 0
+
+
+def _guide_sees_signal(goal: Goal, trials: list[Trial], shares: np.ndarray) -> bool:
+    truths = goal.truths[np.concatenate([trial.held for trial in trials])]
+    usual = np.einsum("rs,r->s", truths, shares)
+    answers = np.concatenate([trial.guide for trial in trials])
+    products = np.einsum("rs,rs->r", answers - usual, truths - usual)
+    return (shares * products).sum() > CLEAR_SIGNAL * standard_error(goal, trials, products, shares)
 
 
 def without_idle_leaves(model: Model) -> Model:
