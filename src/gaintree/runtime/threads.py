@@ -53,21 +53,32 @@ def side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> l
 
 
 def share_out(function: Callable[[Item], object], items: Sequence[Item], n_threads: int) -> None:
-    """Apply a function to every item, each thread taking the next. An error or Ctrl-C stops them all."""
-    waiting = list(reversed(items))
+    """Apply a function to every item, each thread taking the next."""
+    take_turns([map(function, [item]) for item in items], n_threads)
+
+
+def take_turns(jobs: Sequence[Iterator[object]], n_threads: int) -> None:
+    """Run every job to its end, each thread taking the next. An error or Ctrl-C stops them all.
+
+    Once fewer jobs wait than there are threads, a job gives way at each yield. Otherwise the last jobs would
+    run alone, while the other threads had nothing to do.
+    """
+    waiting = deque(jobs)
 
     def work(_: int) -> None:
-        try:
-            while True:
-                try:
-                    item = waiting.pop()
-                except IndexError:
-                    return
-                function(item)
-        finally:
-            waiting.clear()
+        while True:
+            try:
+                job = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                if any(0 < len(waiting) < n_threads for _ in job):
+                    waiting.append(job)
+            except BaseException:
+                waiting.clear()
+                raise
 
-    side_by_side(work, range(max(1, min(n_threads, len(items)))))
+    side_by_side(work, range(max(1, min(n_threads, len(jobs)))))
 
 
 def map_ahead(

@@ -32,7 +32,7 @@ from gaintree.model.arrays import Model
 from gaintree.model.build import build
 from gaintree.model.search_record import LaterScores, SearchRecord
 from gaintree.model.splits import Routing, SplitKind
-from gaintree.runtime.threads import share_out, side_by_side
+from gaintree.runtime.threads import side_by_side, take_turns
 from gaintree.settings import Settings
 from gaintree.table.table import Table
 from gaintree.text.catalogue import Message
@@ -159,12 +159,12 @@ def _fold_trees(finding: Finding) -> Iterator[tuple[Model, Table]]:
 
 
 def _try_folds(goal: Goal, folds: list[Fold], sizes: list[int], n_threads: int) -> list[Trial]:
-    """A fold is one thread's work, from a seed of its own, so the number of threads changes nothing."""
+    """Each fold has a seed of its own, so the number of threads changes nothing."""
     trials: dict[int, Trial] = {}
 
-    def run(at: int) -> None:
+    def run(at: int) -> Iterator[None]:
         progress.report(Message("compact.choosing"), len(trials) / len(folds))
-        trials[at] = try_fold(goal, folds[at], sizes, goal.settings.seed * len(folds) + at)
+        trials[at] = yield from try_fold(goal, folds[at], sizes, goal.settings.seed * len(folds) + at)
 
-    share_out(run, range(len(folds)), n_threads)
+    take_turns([run(at) for at in range(len(folds))], n_threads)
     return [trials[at] for at in range(len(folds))]

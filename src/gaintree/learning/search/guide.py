@@ -29,7 +29,7 @@ BOOSTING = Recipe(
     True, 30, row_share=0.5, column_share=0.25, depth=3, least_rows=5, rate=0.15, ridge=2.0, most_rows=3000
 )
 BOOSTING_NUMBERS = BOOSTING._replace(n_trees=80, column_share=0.33, depth=4, rate=0.12)
-TREND = BOOSTING._replace(n_trees=8, row_share=1.0, rate=0.6, ridge=4.0)
+TREND = BOOSTING._replace(n_trees=4, row_share=1.0, rate=0.9, ridge=4.0, most_rows=2000)
 """Each column's tree is fitted so many times, and moves so far towards each fit."""
 BOOSTING_SHARE, BOOSTING_SHARE_NUMBERS = 0.3, 0.6
 """Of the guide's answer."""

@@ -35,6 +35,8 @@ from gaintree.runtime.kernel import helper, optional_helper
 
 _UNKNOWN = -1.0
 _WORTH_ANOTHER_PASS = 0.5
+_WORTH_POLISHING = 0.015
+"""A rival that trails by more than this share of what the subtree saves seldom catches up."""
 
 
 @helper
@@ -230,12 +232,14 @@ def begin_rival(s: Search, node: int) -> None:
 @helper
 def challenge(s: Search, node: int, loss: float) -> float:
     """Build a subtree of a node's size on RIVAL's test, and keep the better. Returns its loss."""
-    size = count_leaves(s, node)
+    size, saving = count_leaves(s, node), s.loss[RIVAL] - loss
     if split(s, RIVAL):
         # Growing past the size finds splits that pay only through those below them.
         grow(s, RIVAL, size + 1 + size // 3)
         shrink(s, RIVAL, size)
         unpolished = subtree_loss(s, RIVAL)
+        if unpolished > loss + _WORTH_POLISHING * saving:
+            return loss
         rival_loss = polish(s, RIVAL, 1)
         # A second pass seldom gains as much as the first.
         if 2.0 * rival_loss - unpolished < loss:
@@ -248,7 +252,7 @@ def challenge(s: Search, node: int, loss: float) -> float:
 
 @helper
 def look_ahead(s: Search, node: int) -> None:
-    """Challenge a subtree with its children's tests, and with the best split of each of the best columns."""
+    """Challenge a subtree with its children's tests, and with the best splits of the next best columns."""
     loss, n_tried = subtree_loss(s, node), s.n_columns
     for side in range(2):
         child = s.child[node] + side
@@ -256,7 +260,7 @@ def look_ahead(s: Search, node: int) -> None:
             begin_rival(s, node)
             copy_test(s, child, RIVAL)
             loss = challenge(s, node, loss)
-    for _ in range(min(s.n_rivals, s.n_columns)):
+    for rank in range(min(1 + s.n_rivals, s.n_columns)):
         begin_rival(s, node)
         if find_test(s, RIVAL, n_tried, False, 0.0) <= 0.0:
             break
@@ -264,7 +268,9 @@ def look_ahead(s: Search, node: int) -> None:
         for turn in range(n_tried):
             if s.tried[turn] == s.column[RIVAL]:
                 s.tried[turn], s.tried[n_tried] = s.tried[n_tried], s.tried[turn]
-        loss = challenge(s, node, loss)
+        # The very best is how the subtree was first grown, and would only give it again.
+        if rank:
+            loss = challenge(s, node, loss)
     refit(s, node)
 
 

@@ -20,7 +20,7 @@ _NOISY_ROWS, _MOST_NOISY_ROWS = 1.5, 75
 
 Such a side may be built round an outlier, and answer with it. Less noise asks for fewer rows in proportion.
 """
-N_PASSES, N_RIVALS = 2, 3
+N_PASSES, N_RIVALS = 2, 2
 CATEGORY_CHARGE = 0.7
 """In units of the noise. By chance alone, the best subset gains about 2/π of it for each category."""
 CLASS_NOISE = 0.35

@@ -1,5 +1,6 @@
 """Cross-validating every size of tree, and choosing one."""
 
+from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from gaintree.model.arrays import Model
 from gaintree.model.cut import renumber
 
 USUAL_BUDGET, LEAVES_FOR_A_CLASS = 32, 4
-PRICE_OF_SIZE = 0.03
+PRICE_OF_SIZE = 0.026
 """To have 2.7 times the leaves, a tree must save this share of the `_stake`."""
 CLEAR_LEAD = 2.0
 """By how many standard errors a tree must beat a single leaf."""
@@ -56,13 +57,17 @@ def sizes_to_try(budget: int, n_rows: int) -> list[int]:
     return sorted({*sizes, budget, budget + (budget + 1) // 2, 2 * budget})
 
 
-def try_fold(goal: Goal, fold: Fold, sizes: list[int], seed: int) -> Trial:
-    """Nothing here, the guide included, sees the targets of the rows that are held out."""
+def try_fold(goal: Goal, fold: Fold, sizes: list[int], seed: int) -> Generator[None, None, Trial]:
+    """Nothing here, the guide included, sees the targets of the rows that are held out.
+
+    It yields halfway, where its thread may turn to another fold.
+    """
     shape = count_new_rows(goal, int(np.count_nonzero(fold.training))), len(goal.binned.n_codes)
     searcher = Searcher(goal, goal.binned, fold.training, np.empty(shape, np.uint8), sizes[-1], seed)
     searcher.find_opening()
     held = np.flatnonzero(fold.held_out)
     new, answers = consult_guide(searcher, held)
+    yield
     searcher.take_in(new, share_of_new_rows(goal, _USUALLY_EXPLAINED))
     assert goal.sample.target is not None
     trees, targets = searcher.descend(sizes, held), goal.sample.target[held]
