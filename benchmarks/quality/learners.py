@@ -11,6 +11,8 @@ import pandas as pd
 import gaintree
 from benchmarks.peers import NotInstalled, is_regression, run_in_r
 
+N_SEEDS = 5
+"""The compact tree's score is the mean over so many seeds, as any one may be lucky."""
 TIME_LIMIT = 10
 """Seconds for one fit of an optimal tree, after which it gives its best so far."""
 
@@ -25,7 +27,7 @@ class Answers(NamedTuple):
 class Learner(NamedTuple):
     name: str
     answer: Callable[[pd.DataFrame, np.ndarray], Iterable[Answers]]
-    """From a table and each row's fold, the answers for each fold in turn."""
+    """From a table and each row's fold, the answers for each fold in turn, once or several times over."""
     takes_numbers: bool = True
     is_slow: bool = False
     max_leaves: int | None = None
@@ -134,13 +136,18 @@ def _each_fold(answer, **options):
     return lambda frame, folds: (answer(frame, folds == fold, **options) for fold in np.unique(folds))
 
 
+def _each_seed(**options):
+    runs = [_each_fold(_ours, seed=seed, **options) for seed in range(N_SEEDS)]
+    return lambda frame, folds: (answers for run in runs for answers in run(frame, folds))
+
+
 _C50 = {"package": "C50", "fit": "C5.0(x[-held, ], d$y[-held])", "size": "m$size"}
 _RPART = {"package": "rpart", "fit": "rpart(y ~ ., d[-held, ])", "size": "sum(m$frame$var == '<leaf>')"}
 _STREED = _each_fold(_optimal, make=_streed, count_leaves=lambda tree: tree.get_n_leaves())
 _CONTREE = _each_fold(_optimal, make=_contree, count_leaves=lambda tree: tree.get_num_leaf_nodes())
 OURS = [
     *(
-        Learner("compact", _each_fold(_ours, algorithm="compact", max_leaves=most), max_leaves=most)
+        Learner("compact", _each_seed(algorithm="compact", max_leaves=most), max_leaves=most)
         for most in (None, 8, 4)
     ),
     Learner("our C4.5", _each_fold(_ours, algorithm="c4.5"), takes_numbers=False),

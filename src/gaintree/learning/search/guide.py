@@ -26,15 +26,15 @@ class Recipe(NamedTuple):
 
 FOREST = Recipe(False, n_trees=16, row_share=0.63, column_share=0.33, depth=30, least_rows=2, rate=1.0)
 BOOSTING = Recipe(
-    True, 30, row_share=0.5, column_share=0.25, depth=3, least_rows=5, rate=0.15, ridge=2.0, most_rows=3000
+    True, 60, row_share=0.5, column_share=0.25, depth=3, least_rows=5, rate=0.15, ridge=2.0, most_rows=3000
 )
-BOOSTING_NUMBERS = BOOSTING._replace(n_trees=80, column_share=0.33, depth=4, rate=0.12)
+BOOSTING_NUMBERS = BOOSTING._replace(n_trees=150, column_share=0.33, depth=4, rate=0.08)
 TREND = BOOSTING._replace(n_trees=4, row_share=1.0, rate=0.9, ridge=4.0, most_rows=2000)
 """Each column's tree is fitted so many times, and moves so far towards each fit."""
-BOOSTING_SHARE, BOOSTING_SHARE_NUMBERS = 0.3, 0.6
+BOOSTING_SHARE, BOOSTING_SHARE_NUMBERS = 0.4, 0.7
 """Of the guide's answer."""
-MOST_TREND = 0.6
-"""Of the rest. The trend is judged on rows that it has seen, which flatters it."""
+MOST_TREND = 0.4
+"""Of the rest, for classes. The trend is judged on rows that it has seen, which flatters it."""
 MANY_CLASSES = 5
 """From here on the forest guides alone. Shallow trees tell so many apart badly, and boost them slowly."""
 NEW_FOR_A_ROW, FEWEST_NEW, MOST_NEW, NEW_CELLS = 10, 1000, 3000, 100_000
@@ -92,9 +92,8 @@ def consult_guide(searcher: Searcher, held: np.ndarray) -> tuple[NewRows, np.nda
 
 def _blended(searcher: Searcher, forest: np.ndarray, asked: np.ndarray) -> np.ndarray:
     s, answers, trend = searcher.s, forest[asked], _trend(searcher)
-    judged = s.taught[forest[s.taught, 0] > 0]
-    share = _share_of_trend(searcher, judged, forest[judged], _as_answers(searcher, trend[judged]))
-    answers += share * (_as_answers(searcher, trend[asked]) - answers)
+    if not s.is_regression:
+        answers += _share_of_trend(searcher, forest, trend) * (_as_answers(searcher, trend[asked]) - answers)
     share = BOOSTING_SHARE_NUMBERS if s.is_regression else BOOSTING_SHARE
     return answers + share * (_as_answers(searcher, _boosted(searcher)[asked]) - answers)
 
@@ -110,10 +109,12 @@ def _forest(searcher: Searcher) -> np.ndarray:
     return votes / np.maximum(votes[:, :1], 1e-300)
 
 
-def _share_of_trend(searcher: Searcher, rows: np.ndarray, forest: np.ndarray, trend: np.ndarray) -> float:
-    """Of the mix with the forest that has the least squared error at these rows."""
+def _share_of_trend(searcher: Searcher, forest: np.ndarray, trend: np.ndarray) -> float:
+    """Of the mix with the forest that has the least squared error, on the rows that taught them."""
     s = searcher.s
-    steps, misses = (trend - forest)[:, 1:], (s.truths[rows] - forest)[:, 1:]
+    rows = s.taught[forest[s.taught, 0] > 0]
+    ends = _as_answers(searcher, trend[rows]), s.truths[rows]
+    steps, misses = ((end - forest[rows])[:, 1:] for end in ends)
     along, length = (np.einsum("r,rs,rs->", s.weights[rows], steps, other) for other in (misses, steps))
     return min(max(float(along / (length or 1.0)), 0.0), MOST_TREND)
 
