@@ -71,6 +71,23 @@ def test_where_no_line_fits_the_guide_nears_a_forest():
     assert gaintree.fit(frame.assign(y=y)).scores.guide.score > forest - 0.03
 
 
+@pytest.mark.parametrize("noise", ["numbers", "categories"])
+def test_the_trend_does_not_swamp_the_guide_with_many_columns_or_categories_of_noise(noise, monkeypatch):
+    frame, random = numbers(*((200, 600) if noise == "numbers" else (600, 2)), seed=0)
+    if noise == "categories":
+        frame = frame.assign(**{name: [f"v{at}" for at in random.integers(100, size=600)] for name in "abcd"})
+    y = 2 * frame.x0.abs() + random.normal(size=len(frame)) / 4
+    with_trend = gaintree.fit(frame.assign(y=y)).scores.guide.score
+    monkeypatch.setattr(guide, "TREND", guide.TREND._replace(n_trees=0))
+    assert with_trend > gaintree.fit(frame.assign(y=y)).scores.guide.score - 0.05
+
+
+def test_a_few_rows_that_stand_apart_get_a_leaf():
+    for seed in range(5):
+        frame, _ = numbers(400, 4, seed)
+        assert gaintree.fit(frame.assign(y=frame.x0.rank() <= 3)).n_leaves == 2
+
+
 def n_trees_in_twenty(slope):
     tables = (numbers(300, 6, seed) for seed in range(20))
     labelled = (frame.assign(y=tossed(slope * frame.sum(axis=1), random)) for frame, random in tables)

@@ -31,6 +31,8 @@ BOOSTING = Recipe(
 BOOSTING_NUMBERS = BOOSTING._replace(n_trees=150, column_share=0.33, depth=4, rate=0.08)
 TREND = BOOSTING._replace(n_trees=4, row_share=1.0, rate=0.9, ridge=4.0, most_rows=2000)
 """Each column's tree is fitted so many times, and moves so far towards each fit."""
+_ROWS_FOR_A_COLUMN = 8
+"""With fewer, the trend stays flat. It would fit the rows by chance, and leave boosting nothing to learn."""
 BOOSTING_SHARE, BOOSTING_SHARE_NUMBERS = 0.4, 0.7
 """Of the guide's answer."""
 MOST_TREND = 0.4
@@ -123,7 +125,8 @@ def _trend(searcher: Searcher) -> np.ndarray:
     s = searcher.s
     s.base_scores = searcher.means if s.is_regression else np.log(s.prior)
     s.levels = np.zeros((s.first_bin[-1], s.width))
-    return _scores(searcher, TREND, tasks.FIT_TREND)
+    is_wide = s.n_taught < _ROWS_FOR_A_COLUMN * s.n_columns
+    return _scores(searcher, TREND._replace(n_trees=0) if is_wide else TREND, tasks.FIT_TREND)
 
 
 def _boosted(searcher: Searcher) -> np.ndarray:

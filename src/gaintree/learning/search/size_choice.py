@@ -17,7 +17,7 @@ from gaintree.model.cut import renumber
 USUAL_BUDGET, LEAVES_FOR_A_CLASS = 32, 4
 PRICE_OF_SIZE = 0.026
 """To have 2.7 times the leaves, a tree must save this share of the `_stake`."""
-CLEAR_LEAD = 2.0
+CLEAR_LEAD = 1.25
 """By how many standard errors a tree must beat a single leaf."""
 CLEAR_SIGNAL = 3.0
 """Or by how many the guide's answers must go with the targets. It finds a faint signal the more surely."""

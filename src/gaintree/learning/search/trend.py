@@ -13,6 +13,8 @@ _LONGEST_STEP = 1.5
 """That one row may ask for. Newton's method overshoots at a row whose class seemed all but impossible."""
 _SLOPE_RIDGE = 4.0
 """With this, a slope is shrunk as much as the two leaves of a column with two equal categories are."""
+_FEW_CODES = 4
+"""A column with more categories has its leaves shrunk more, in proportion, or they would fit the noise."""
 
 
 @helper
@@ -45,10 +47,11 @@ def fit_levels(s: Search, column: int, slot: int) -> None:
     middle = codes / weight
     slope = (products - middle * total) / (squares - middle * codes + 1e-6)
     slope *= weight / (weight + _SLOPE_RIDGE * s.ridge)
+    ridge = s.ridge * max((s.n_codes[column] - n_on_line) / _FEW_CODES, 1.0)
     for code in range(s.n_codes[column]):
         at, own = bin_at(s, column, code), (first + code) * s.width + slot
         on_line = total / (weight + s.ridge) + slope * (code - middle)
-        level = on_line if code < n_on_line else bins[at + slot] / (bins[at] + s.ridge)
+        level = on_line if code < n_on_line else bins[at + slot] / (bins[at] + ridge)
         bins[at + slot] = s.rate * (level - levels[own])
         levels[own] += bins[at + slot]
 
