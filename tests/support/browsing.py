@@ -17,6 +17,8 @@ _MALFORMED_FORMULAS = """() => [
     ...document.querySelectorAll("mfrac, msub, msup, mover, munder, msubsup, munderover"),
 ].filter((each) => each.children.length !== (each.matches("msubsup, munderover") ? 3 : 2))
     .map((each) => each.outerHTML)"""
+# Now and then Firefox never keeps this promise, and `evaluate` would wait for it for ever.
+_FONTS_READY = "Promise.race([document.fonts.ready, new Promise((done) => setTimeout(done, 5000))])"
 _BOXES = """(selector) => [...document.querySelectorAll(selector)].map((part) => {
     const box = part.getBoundingClientRect();
     return [part.textContent, box.left, box.top, box.right, box.bottom];
@@ -83,7 +85,7 @@ def _visitor(page, tmp_path_factory):
         page.set_viewport_size(viewport)
         page.emulate_media(media="null", color_scheme="null")
         page.goto(path.as_uri())
-        page.evaluate("document.fonts.ready")
+        page.evaluate(_FONTS_READY)
         assert page.evaluate(_MALFORMED_FORMULAS) == []
         try:
             yield page
