@@ -27,10 +27,11 @@ class Answers(NamedTuple):
 class Learner(NamedTuple):
     name: str
     answer: Callable[[pd.DataFrame, np.ndarray], Iterable[Answers]]
-    """From a table and each row's fold, the answers for each fold in turn, once or several times over."""
+    """From a table and each row's fold, the answers for each fold in turn, `n_runs` times over."""
     takes_numbers: bool = True
     is_slow: bool = False
     max_leaves: int | None = None
+    n_runs: int = 1
 
     @property
     def label(self) -> str:
@@ -147,7 +148,7 @@ _STREED = _each_fold(_optimal, make=_streed, count_leaves=lambda tree: tree.get_
 _CONTREE = _each_fold(_optimal, make=_contree, count_leaves=lambda tree: tree.get_num_leaf_nodes())
 OURS = [
     *(
-        Learner("compact", _each_seed(algorithm="compact", max_leaves=most), max_leaves=most)
+        Learner("compact", _each_seed(algorithm="compact", max_leaves=most), max_leaves=most, n_runs=N_SEEDS)
         for most in (None, 8, 4)
     ),
     Learner("our C4.5", _each_fold(_ours, algorithm="c4.5"), takes_numbers=False),

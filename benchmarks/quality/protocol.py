@@ -40,7 +40,8 @@ def _cached(table: str, suite: Suite, learner: Learner, cache: Path | None) -> l
     frame = load(table, suite.metric == "R²")
     fold_of_row = np.random.default_rng(0).permutation(len(frame)) % N_FOLDS
     answers, y = learner.answer(frame, fold_of_row), frame["y"].to_numpy()
-    folds = [_score_fold(y[fold_of_row == turn % N_FOLDS], own) for turn, own in enumerate(answers)]
+    turns = [*range(N_FOLDS)] * learner.n_runs
+    folds = [_score_fold(y[fold_of_row == fold], own) for fold, own in zip(turns, answers, strict=True)]
     if path:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(folds))

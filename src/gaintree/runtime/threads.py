@@ -66,17 +66,17 @@ def take_turns(jobs: Sequence[Iterator[object]], n_threads: int) -> None:
     waiting = deque(jobs)
 
     def work(_: int) -> None:
-        while True:
-            try:
-                job = waiting.popleft()
-            except IndexError:
-                return
-            try:
+        try:
+            while True:
+                try:
+                    job = waiting.popleft()
+                except IndexError:
+                    return
                 if any(0 < len(waiting) < n_threads for _ in job):
                     waiting.append(job)
-            except BaseException:
-                waiting.clear()
-                raise
+        except BaseException:
+            waiting.clear()
+            raise
 
     side_by_side(work, range(max(1, min(n_threads, len(jobs)))))
 

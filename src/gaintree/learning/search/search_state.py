@@ -187,7 +187,7 @@ class Ensemble(State):
     """For every row, what the trees add up to."""
     base_scores: Floats
     levels: Floats
-    """What the trend adds to those, for each code of each column."""
+    """What the trend adds to `base_scores`, for each code of each column."""
     noise: float
     """The variance that the last tree was left to explain."""
 
