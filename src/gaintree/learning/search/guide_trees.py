@@ -70,6 +70,18 @@ def aim_at_residuals(s: Search) -> None:
 
 
 @helper
+def is_of_one_class(s: Search, node: int) -> bool:
+    if s.is_regression or s.is_boosting:
+        return False
+    first, others = node * s.width, 0.0
+    for slot in range(1, s.width):
+        if s.sums[first + slot] == s.sums[first]:
+            return True
+        others += s.sums[first + slot]
+    return others == 0.0
+
+
+@helper
 def grow_at_random(s: Search, takes_opening: bool) -> None:
     """Grow a tree level by level, trying a random few of the columns at each node."""
     s.visiting[0], n_nodes, at = ROOT, 1, 0
@@ -81,9 +93,10 @@ def grow_at_random(s: Search, takes_opening: bool) -> None:
         for turn in range(s.n_tried):
             other = turn + draw(s, s.n_columns - turn)
             s.tried[turn], s.tried[other] = s.tried[other], s.tried[turn]
+        n_tried = s.n_columns if takes_opening and at < 4 else s.n_tried
         if node == ROOT and takes_opening:
             copy_test(s, OPENING, ROOT)
-        elif find_test(s, node, s.n_columns if takes_opening and at < 4 else s.n_tried, False, 0.0) <= 0.0:
+        elif is_of_one_class(s, node) or find_test(s, node, n_tried, False, 0.0) <= 0.0:
             continue
         add_children(s, node)
         divide_rows(s, node)
