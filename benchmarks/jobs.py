@@ -111,6 +111,7 @@ JOBS = [
     _compact("1,000 × 20 numbers", partial(numbers, 1000, 20)),
     _compact("5,000 × 20 numbers, regression", partial(numbers, 5000, 20, 0)),
     _compact("30,000 × 10 numbers", partial(numbers, 30_000, 10)),
+    _compact("2,000 × 250 numbers", partial(numbers, 2000, 250)),
     _compact("Phoneme, 5,404 × 5", partial(keel, "phoneme")),
     _compact("Marketing, 6,876 × 13, 9 classes", partial(keel, "marketing")),
     _compact("Penbased, 10,992 × 16, 10 classes", partial(keel, "penbased")),

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import r2_score, roc_auc_score
 from support.places import CASES
+from support.searched import columns_tested, noise, splits_of
 
 import gaintree
 from gaintree import GaintreeError
@@ -15,20 +16,6 @@ from gaintree.model.splits import SplitKind
 
 def compact(data, **options):
     return gaintree.fit(data, algorithm="compact", **options)
-
-
-def splits_of(tree):
-    model = tree.model
-    return [model.split(node) for node in range(model.n_nodes) if not model.is_leaf(node)]
-
-
-def columns_tested(tree):
-    return {tree.model.schema.columns[split.column].name for split in splits_of(tree)}
-
-
-def noise(n_rows, n_columns, seed=0):
-    random = np.random.default_rng(seed)
-    return pd.DataFrame({f"x{at}": random.normal(size=n_rows) for at in range(n_columns)}), random
 
 
 def loans(n_rows, seed=0):

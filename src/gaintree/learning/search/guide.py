@@ -48,6 +48,8 @@ AMPLE_ROWS = 1000
 """Past so many rows the second share falls: clean targets in plenty need no steadying."""
 _ROWS_FOR_A_LEAF = 2000
 """A leaf holds at least one in so many of the rows, which keeps the trees of a large table quick."""
+_COLUMNS_FOR_A_ROOT = 2.0
+"""A node tries at most so many times the square root of the columns, which keeps a wide table quick."""
 _USUAL_CURVATURE = 0.2
 """What a row weighs in a Newton step on log-odds."""
 
@@ -151,7 +153,7 @@ def _scores(searcher: Searcher, recipe: Recipe, task: int) -> np.ndarray:
     s = searcher.s
     s.is_boosting, s.n_trees, s.guide_depth = recipe.is_boosting, recipe.n_trees, recipe.depth
     s.n_drawn = min(math.ceil(recipe.row_share * s.n_taught), recipe.most_rows)
-    s.n_tried = math.ceil(recipe.column_share * s.n_columns)
+    s.n_tried = math.ceil(min(recipe.column_share * s.n_columns, _COLUMNS_FOR_A_ROOT * s.n_columns**0.5))
     s.least_weight = (
         max(recipe.least_rows, 0 if recipe.is_boosting else searcher.weight / _ROWS_FOR_A_LEAF) - 1e-9
     )

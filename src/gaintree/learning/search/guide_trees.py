@@ -82,6 +82,15 @@ def is_of_one_class(s: Search, node: int) -> bool:
 
 
 @helper
+def choose_test(s: Search, node: int, n_tried: int) -> bool:
+    """Whether any test gains. The forest credits its column."""
+    gain = 0.0 if is_of_one_class(s, node) else find_test(s, node, n_tried, False, 0.0)
+    if gain > 0.0 and not s.is_boosting:
+        s.importances[s.column[node]] += gain * gain
+    return gain > 0.0
+
+
+@helper
 def grow_at_random(s: Search, takes_opening: bool) -> None:
     """Grow a tree level by level, trying a random few of the columns at each node."""
     s.visiting[0], n_nodes, at = ROOT, 1, 0
@@ -93,10 +102,9 @@ def grow_at_random(s: Search, takes_opening: bool) -> None:
         for turn in range(s.n_tried):
             other = turn + draw(s, s.n_columns - turn)
             s.tried[turn], s.tried[other] = s.tried[other], s.tried[turn]
-        n_tried = s.n_columns if takes_opening and at < 4 else s.n_tried
         if node == ROOT and takes_opening:
             copy_test(s, OPENING, ROOT)
-        elif is_of_one_class(s, node) or find_test(s, node, n_tried, False, 0.0) <= 0.0:
+        elif not choose_test(s, node, s.n_columns if takes_opening and at < 4 else s.n_tried):
             continue
         add_children(s, node)
         divide_rows(s, node)

@@ -62,7 +62,7 @@ def grow(s: Search, top: int, size: int) -> None:
             node = nodes[at]
             if s.gain[node] == _UNKNOWN:
                 may_split = s.depth[node] < s.max_depth
-                s.gain[node] = find_test(s, node, s.n_columns, False, 0.0) if may_split else 0.0
+                s.gain[node] = find_test(s, node, s.n_searched, False, 0.0) if may_split else 0.0
             if s.gain[node] > s.gain[best]:
                 best = node
         if s.gain[best] <= 0.0:
@@ -178,7 +178,7 @@ def retest(s: Search, node: int) -> None:
     """Keep a node's two subtrees, and find the test that best sends each row to the one that suits it."""
     score = weigh_sides(s, node)
     copy_test(s, node, KEPT)
-    if find_test(s, node, s.n_columns, True, score) > score:
+    if find_test(s, node, s.n_searched, True, score) > score:
         before = subtree_loss(s, node) - s.charge[node] + s.charge[KEPT]
         if refit(s, node) > before:
             copy_test(s, KEPT, node)
@@ -194,7 +194,7 @@ def resplit(s: Search, node: int) -> None:
     s.loss[node] = set_prices(s, s.sums, node * width, node)
     copy_test(s, node, KEPT)
     gain = s.loss[node] - before
-    if find_test(s, node, s.n_columns, False, gain) > gain and refit(s, node) > before:
+    if find_test(s, node, s.n_searched, False, gain) > gain and refit(s, node) > before:
         copy_test(s, KEPT, node)
         refit(s, node)
 
@@ -253,14 +253,14 @@ def challenge(s: Search, node: int, loss: float) -> float:
 @helper
 def look_ahead(s: Search, node: int) -> None:
     """Challenge a subtree with its children's tests, and with the best splits of the next best columns."""
-    loss, n_tried = subtree_loss(s, node), s.n_columns
+    loss, n_tried = subtree_loss(s, node), s.n_searched
     for side in range(2):
         child = s.child[node] + side
         if s.child[child] != NO_CHILD:
             begin_rival(s, node)
             copy_test(s, child, RIVAL)
             loss = challenge(s, node, loss)
-    for rank in range(min(1 + s.n_rivals, s.n_columns)):
+    for rank in range(min(1 + s.n_rivals, s.n_searched)):
         begin_rival(s, node)
         if find_test(s, RIVAL, n_tried, False, 0.0) <= 0.0:
             break
@@ -306,14 +306,14 @@ def two_level_gain(s: Search) -> float:
 def find_opening(s: Search) -> None:
     """Seek a first test that gains nothing itself but much with the next, as in the parity of two columns.
 
-    Each column is halved in turn. The best is kept in OPENING, if it far outdoes the greedy test.
+    Columns are halved in turn. The best is kept in OPENING, if it far outdoes the greedy test.
     """
     begin_rival(s, ROOT)
     greedy = two_level_gain(s) if find_test(s, RIVAL, s.n_columns, False, 0.0) > 0.0 else 0.0
     best = 1.5 * greedy
-    for column in range(s.n_columns):
+    for turn in range(s.n_halved):
         begin_rival(s, ROOT)
-        halve(s, RIVAL, column)
+        halve(s, RIVAL, s.tried[turn])
         gain = two_level_gain(s)
         if gain > best + NOTHING:
             best, s.has_opening = gain, True

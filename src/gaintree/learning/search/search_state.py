@@ -139,6 +139,8 @@ class SearchNodes(State):
 class SplitScratch(State):
     tried: Ints
     """The columns in some order, of which a node may try only the first few."""
+    n_searched: int
+    """So many of them may be tested by the tree in hand."""
     first_bin: Ints
     bins: Floats
     stride: int
@@ -188,6 +190,8 @@ class Ensemble(State):
     base_scores: Floats
     levels: Floats
     """What the trend adds to `base_scores`, for each code of each column."""
+    importances: Floats
+    """For each column, the squared gains of its splits in the forest. Squares let no heap of noise win."""
     noise: float
     """The variance that the last tree was left to explain."""
 
@@ -212,4 +216,6 @@ class Search(
     """The most that one polish makes."""
     n_rivals: int
     """How many columns' best splits challenge each subtree."""
+    n_halved: int
+    """How many columns, the first of `tried`, may give the opening."""
     has_opening: bool

@@ -7,10 +7,11 @@ import numpy as np
 from gaintree.learning.search import search_tasks as tasks
 from gaintree.learning.search.bins import Binned
 from gaintree.learning.search.code_histogram import LANES, stride_for
+from gaintree.learning.search.column_pairs import best_paired
 from gaintree.learning.search.goal import Goal, by_class
 from gaintree.learning.search.new_rows import FAR, MODULUS, WHOLE
 from gaintree.learning.search.objective import SMOOTHING, objective_fields
-from gaintree.learning.search.search_state import MOST_CODES, N_RESERVED, NO_CHILD, ROOT, Search
+from gaintree.learning.search.search_state import MOST_CODES, N_RESERVED, NO_CHILD, OPENING, ROOT, Search
 from gaintree.model.arrays import starts
 
 LEAST_ROWS = 3
@@ -28,7 +29,9 @@ CLASS_NOISE = 0.35
 _ROWS_FOR_A_CANDIDATE, _FEWEST_CANDIDATES, _MOST_CANDIDATES = 500, 3, 30
 """The more real rows there are, the closer to them the new ones keep."""
 _GUIDE_LEAVES = 1024
-_MOST_OPENING_COLUMNS, _OPENING_ROWS, _OPENING_CELLS = 300, (200, 2000), 4_000_000
+WIDE = 32
+"""A table with more columns has them shortlisted, as a small tree can test only a few."""
+_MOST_OPENING_COLUMNS, _OPENING_ROWS, _BEST_PAIRED = 300, 2000, 8
 
 
 class NewRows(NamedTuple):
@@ -120,6 +123,8 @@ class Searcher:
             free=np.arange(n_nodes - 2, N_RESERVED - 1, -2),
             n_free=(n_nodes - N_RESERVED) // 2,
             tried=np.arange(n_columns),
+            n_searched=n_columns,
+            importances=np.zeros(n_columns),
             first_bin=first_bin,
             bins=_aligned_zeros(first_bin[-1] * stride_for(width)),
             real_weights=np.zeros(MOST_CODES),
@@ -146,13 +151,29 @@ class Searcher:
         self.run(tasks.MAKE_ROWS)
 
     def find_opening(self) -> None:
-        """Its work grows as the square of the columns, so a wide table spares it fewer rows."""
-        s, (fewest, most) = self.s, _OPENING_ROWS
-        if s.n_columns <= _MOST_OPENING_COLUMNS:
-            count = min(s.n_taught, most, fewest + _OPENING_CELLS // s.n_columns**2)
-            s.rows[:count], s.count[ROOT] = s.taught[np.arange(count) * s.n_taught // count], count
-            s.least_weight, s.category_charge = min(LEAST_ROWS, self.weight / 20), 1.0
-            self.run(tasks.FIND_OPENING)
+        """Its work grows as the square of the columns, so a wide table halves only the likeliest."""
+        s, count = self.s, min(self.s.n_taught, _OPENING_ROWS)
+        if s.n_columns > _MOST_OPENING_COLUMNS:
+            return
+        rows = s.taught[np.arange(count) * s.n_taught // count]
+        s.rows[:count], s.count[ROOT], s.n_halved = rows, count, s.n_columns
+        if s.n_columns > WIDE:
+            targets = s.truths[rows, 1] if s.is_regression else s.labels[rows]
+            best, rest = np.split(best_paired(s.codes[rows], targets, s.is_regression), [_BEST_PAIRED])
+            # Three or more categories can be halved in several ways, and only one of them was judged.
+            is_open = (s.is_nominal[rest] > 0) & (s.n_codes[rest] > 3)
+            s.tried[:] = np.concatenate([best, rest[is_open], rest[~is_open]])
+            s.n_halved = min(len(best) + int(is_open.sum()), WIDE)
+        s.least_weight, s.category_charge = min(LEAST_ROWS, self.weight / 20), 1.0
+        self.run(tasks.FIND_OPENING)
+
+    def shortlist_columns(self, count: int) -> None:
+        """From here on, trees test only so many columns: those that the guide's forest relied on most."""
+        s = self.s
+        if count < s.n_columns:
+            if s.has_opening:
+                s.importances[s.column[OPENING]] = np.inf
+            s.tried[:], s.n_searched = np.argsort(-s.importances, kind="stable"), count
 
     def take_in(self, new: NewRows, most_share: float) -> None:
         """Put the real and the new rows at the root. Together they weigh what the real ones did."""

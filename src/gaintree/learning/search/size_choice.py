@@ -10,7 +10,7 @@ from gaintree.learning.prune.leaf_penalty import least_penalised
 from gaintree.learning.search.goal import Goal
 from gaintree.learning.search.guide import consult_guide, count_new_rows, share_of_new_rows
 from gaintree.learning.search.node_losses import node_losses
-from gaintree.learning.search.searcher import Leaves, NewRows, Searcher
+from gaintree.learning.search.searcher import WIDE, Leaves, NewRows, Searcher
 from gaintree.model.arrays import Model
 from gaintree.model.cut import renumber
 
@@ -68,6 +68,7 @@ def try_fold(goal: Goal, fold: Fold, sizes: list[int], seed: int) -> Generator[N
     held = np.flatnonzero(fold.held_out)
     new, answers = consult_guide(searcher, held)
     yield
+    searcher.shortlist_columns(max(WIDE, sizes[-1] // 2))
     searcher.take_in(new, share_of_new_rows(goal, _USUALLY_EXPLAINED))
     assert goal.sample.target is not None
     trees, targets = searcher.descend(sizes, held), goal.sample.target[held]
