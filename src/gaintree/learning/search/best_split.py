@@ -67,7 +67,7 @@ def codes_needed(s: Search, column: int, rank: int, step: int, n_ranked: int) ->
 
 
 @helper
-def best_cut(s: Search, node: int, column: int, n_ranked: int, width: int, is_retest: bool) -> float:
+def best_cut(s: Search, node: int, column: int, n_ranked: int, is_retest: bool) -> float:
     """Set `cut` to the best number of ranked codes for one side, or to 0. Returns its score.
 
     A split scores its fall in squared error, summed over the classes: Gini, for real rows. In a retest the
@@ -79,18 +79,20 @@ def best_cut(s: Search, node: int, column: int, n_ranked: int, width: int, is_re
     totals = (PART if is_retest else node) * s.width
     total, left, away = s.sums[totals], 0.0, -0.5 * s.sums[totals + 1] if is_retest else 0.0
     mean = 0.0 if is_retest else s.sums[totals + 1] / total
-    for slot in range(2, width):
-        running[slot], s.shares[slot] = 0.0, s.sums[totals + slot] / total
+    present, n_present = s.present, 0 if is_retest else s.n_present
+    for turn in range(n_present):
+        running[turn], s.shares[turn] = 0.0, s.sums[totals + present[turn]] / total
     for rank in range(last_cut):
         at = bin_at(s, column, ranking[rank])
-        left += bins[at]
-        away += bins[at + 1] - mean * bins[at]
+        weight = bins[at]
+        left += weight
+        away += bins[at + 1] - mean * weight
         # The first class has no slot. It is as far below its share as the others together are above theirs.
         squares, others = away * away, away
-        for slot in range(2, width):
-            running[slot] += bins[at + slot] - s.shares[slot] * bins[at]
-            squares += running[slot] * running[slot]
-            others += running[slot]
+        for turn in range(n_present):
+            lead = running[turn] = running[turn] + (bins[at + present[turn]] - s.shares[turn] * weight)
+            squares += lead * lead
+            others += lead
         squares += others * others
         score = abs(away) if is_retest else square_purity(0.5 * squares * total, left * (total - left))
         if score <= best or rank + 1 < first_cut or (not is_retest and s.is_barred[rank]):
@@ -107,7 +109,7 @@ def gain_of_cut(s: Search, node: int, column: int) -> float:
     width, running = s.width, s.running
     for slot in range(width):
         total = 0.0
-        for rank in range(s.cut):
+        for rank in range(s.cut if s.sums[node * width + slot] else 0):
             total += s.bins[bin_at(s, column, s.ranking[rank]) + slot]
         running[slot], running[width + slot] = total, s.sums[node * width + slot] - total
     return s.loss[node] - set_prices(s, running, 0, PART) - set_prices(s, running, width, PART)
@@ -143,6 +145,10 @@ def find_test(s: Search, node: int, n_tried: int, is_retest: bool, to_beat: floa
     """
     width, best = 2 if is_retest else s.width, to_beat
     fill_histogram(s, node, n_tried, is_retest)
+    s.n_present = 0
+    for slot in range(2, width):
+        s.present[s.n_present] = slot
+        s.n_present += s.sums[node * width + slot] != 0.0 or s.is_boosting and s.is_guiding
     is_bound = s.is_monotone and not is_retest
     if is_bound:
         list_facing(s, node)
@@ -160,7 +166,7 @@ def find_test(s: Search, node: int, n_tried: int, is_retest: bool, to_beat: floa
                 s.ranking[0] = gap
             if is_bound:
                 bar_cuts(s, node, column, n_ranked)
-            score = best_cut(s, node, column, n_ranked, width, is_retest)
+            score = best_cut(s, node, column, n_ranked, is_retest)
             if s.cut and not (is_retest or s.is_regression or s.is_guiding):
                 score = gain_of_cut(s, node, column)
             if is_bound and s.directions[column]:

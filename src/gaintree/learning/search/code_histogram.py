@@ -5,6 +5,8 @@ from gaintree.runtime.kernel import Floats, add_floats, helper
 
 LANES = 4
 """So many amounts are added by one instruction."""
+_ROUNDING = 1e-10
+"""A smaller share of a node's weight is what subtraction leaves of nothing."""
 
 
 @helper
@@ -30,8 +32,41 @@ def add_pairs(s: Search, node: int, amounts: Floats, n_tried: int) -> None:
 
 
 @helper
+def list_entries(s: Search) -> None:
+    codes, entries, n_columns, n_entries = s.codes, s.entries, s.n_columns, 0
+    for row in range(s.n_rows):
+        s.first_entry[row] = n_entries
+        for turn in range(s.n_searched):
+            column = s.tried[turn]
+            code = codes[row * n_columns + column]
+            entries[n_entries] = s.first_bin[column] + code
+            n_entries += code != s.usual_code[column]
+    s.first_entry[s.n_rows] = n_entries
+
+
+@helper
+def add_sparse_pairs(s: Search, node: int, amounts: Floats) -> None:
+    """Like `add_pairs`, for every searched column. The usual code gets what the others leave."""
+    rows, bins, entries, weight, total = s.rows, s.bins, s.entries, 0.0, 0.0
+    for place in range(s.start[node], s.start[node] + s.count[node]):
+        row = rows[place]
+        weight += amounts[2 * row]
+        total += amounts[2 * row + 1]
+        for at in range(s.first_entry[row], s.first_entry[row + 1]):
+            add_floats(bins, 2 * entries[at], amounts, 2 * row, 2)
+    for turn in range(s.n_searched):
+        column, weight_left, total_left = s.tried[turn], weight, total
+        for code in range(s.first_bin[column], s.first_bin[column + 1]):
+            weight_left -= bins[2 * code]
+            total_left -= bins[2 * code + 1]
+        if weight_left > _ROUNDING * weight:
+            at = bin_at(s, column, s.usual_code[column])
+            bins[at], bins[at + 1] = weight_left, total_left
+
+
+@helper
 def add_classes(s: Search, node: int, n_tried: int) -> None:
-    amounts, codes, bins, width = s.amounts, s.codes, s.bins, s.width
+    amounts, codes, bins, offsets, width, stride = s.amounts, s.codes, s.bins, s.offsets, s.width, s.stride
     for place in range(s.start[node], s.start[node] + s.count[node]):
         row = s.rows[place]
         cells, own = row * s.n_columns, row * width
@@ -39,26 +74,37 @@ def add_classes(s: Search, node: int, n_tried: int) -> None:
             label, weight = s.labels[row], amounts[own]
             part = weight if label else 0.0
             for turn in range(n_tried):
-                at = bin_at(s, s.tried[turn], codes[cells + s.tried[turn]])
+                column = s.tried[turn]
+                at = (s.first_bin[column] + codes[cells + column]) * stride
                 bins[at] += weight
                 bins[at + label] += part
             continue
+        # Past the row's last amount come the next row's, which land in lanes that nothing reads.
         for turn in range(n_tried):
-            at = bin_at(s, s.tried[turn], codes[cells + s.tried[turn]])
-            # Past the row's last amount come the next row's, which land in lanes that nothing reads.
-            for slot in range(0, width, LANES):
-                add_floats(bins, at + slot, amounts, own + slot, LANES)
+            column = s.tried[turn]
+            at = offsets[turn] = (s.first_bin[column] + codes[cells + column]) * stride
+            add_floats(bins, at, amounts, own, LANES)
+        for slot in range(LANES, width, LANES):
+            # Of many classes, the guide gives most no chance at all.
+            is_needed = False
+            for lane in range(slot, min(slot + LANES, width)):
+                is_needed |= amounts[own + lane] != 0.0
+            for turn in range(n_tried * is_needed):
+                add_floats(bins, offsets[turn] + slot, amounts, own + slot, LANES)
 
 
 @helper
 def fill_histogram(s: Search, node: int, n_tried: int, is_retest: bool) -> None:
-    """For the first columns of `tried`. A retest sums `differences`, and a split sums `amounts`."""
+    """For at least the first columns of `tried`. A retest sums `differences`, and a split sums `amounts`."""
     s.stride = stride_for(2 if is_retest else s.width)
-    for turn in range(n_tried):
+    is_sparse = s.is_sparse and s.stride == 2
+    for turn in range(s.n_searched if is_sparse else n_tried):
         column = s.tried[turn]
         for at in range(bin_at(s, column, 0), bin_at(s, column + 1, 0)):
             s.bins[at] = 0.0
-    if s.stride == 2:
+    if is_sparse:
+        add_sparse_pairs(s, node, s.differences if is_retest else s.amounts)
+    elif s.stride == 2:
         add_pairs(s, node, s.differences if is_retest else s.amounts, n_tried)
     else:
         add_classes(s, node, n_tried)

@@ -141,6 +141,11 @@ class SplitScratch(State):
     """The columns in some order, of which a node may try only the first few."""
     n_searched: int
     """So many of them may be tested by the tree in hand."""
+    n_present: int
+    present: Ints
+    """The slots, from 2 on, of the classes that the node in hand has."""
+    offsets: Ints
+    """Where the bins of the row in hand are."""
     first_bin: Ints
     bins: Floats
     stride: int
@@ -153,6 +158,17 @@ class SplitScratch(State):
     cut: int
     differences: Floats
     """For each row: its weight, and its loss down side 0 less its loss down side 1."""
+
+
+class SparseCells(State):
+    """The searched cells of a table that is mostly zeros, or any other one code in each column."""
+
+    is_sparse: bool
+    usual_code: Ints
+    """For each column, the code that `entries` leave out."""
+    entries: Int32s
+    """Row after row, the bin of every other cell."""
+    first_entry: Ints
 
 
 class Blending(State):
@@ -207,7 +223,16 @@ class LeafRecords(State):
 
 
 class Search(
-    CodedRows, Objective, Constraints, OrderRules, SearchNodes, SplitScratch, Blending, Ensemble, LeafRecords
+    CodedRows,
+    Objective,
+    Constraints,
+    OrderRules,
+    SearchNodes,
+    SplitScratch,
+    SparseCells,
+    Blending,
+    Ensemble,
+    LeafRecords,
 ):
     task: int
     size: int

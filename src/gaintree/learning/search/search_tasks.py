@@ -1,5 +1,6 @@
 """The search's one kernel, and what it can be asked to do."""
 
+from gaintree.learning.search.code_histogram import list_entries
 from gaintree.learning.search.guide_trees import add_trees
 from gaintree.learning.search.moves import find_opening, grow, improve, polish, shrink, split
 from gaintree.learning.search.new_rows import make_rows
@@ -8,7 +9,7 @@ from gaintree.learning.search.search_state import OPENING, RIVAL, ROOT, Search
 from gaintree.learning.search.trend import fit_trend
 from gaintree.runtime.kernel import Kernel, helper, kernel
 
-MAKE_ROWS, FIND_OPENING, FIT_TREND, ADD_TREES, GROW, SHRINK, RECORD, IMPROVE = range(8)
+MAKE_ROWS, FIND_OPENING, FIT_TREND, ADD_TREES, LIST_ENTRIES, GROW, SHRINK, RECORD, IMPROVE = range(9)
 
 
 @helper
@@ -22,6 +23,8 @@ def run_task(s: Search) -> int:
         fit_trend(s)
     elif s.task == ADD_TREES:
         add_trees(s)
+    elif s.task == LIST_ENTRIES:
+        list_entries(s)
     elif s.task == GROW:
         make_leaf(s, ROOT)
         refit(s, ROOT)

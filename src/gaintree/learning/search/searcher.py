@@ -29,6 +29,8 @@ CLASS_NOISE = 0.35
 _ROWS_FOR_A_CANDIDATE, _FEWEST_CANDIDATES, _MOST_CANDIDATES = 500, 3, 30
 """The more real rows there are, the closer to them the new ones keep."""
 _GUIDE_LEAVES = 1024
+_SURVEYED_ROWS, _FEWEST_SKIPPED = 256, 7
+"""Skipping cells pays from so many in a row, as the processor cannot foresee where each row ends."""
 WIDE = 32
 """A table with more columns has them shortlisted, as a small tree can test only a few."""
 _MOST_OPENING_COLUMNS, _OPENING_ROWS, _BEST_PAIRED = 300, 2000, 8
@@ -125,6 +127,8 @@ class Searcher:
             tried=np.arange(n_columns),
             n_searched=n_columns,
             importances=np.zeros(n_columns),
+            present=np.empty(width, np.int64),
+            offsets=np.empty(n_columns, np.int64),
             first_bin=first_bin,
             bins=_aligned_zeros(first_bin[-1] * stride_for(width)),
             real_weights=np.zeros(MOST_CODES),
@@ -194,8 +198,26 @@ class Searcher:
         s.min_leaf = self.goal.least_share * self.weight * (1 - share) * (1 - 1e-9)
         noise = new.noise if s.is_regression else CLASS_NOISE * (s.width - 1) ** 0.5
         s.category_charge = CATEGORY_CHARGE * noise
+        self._skip_usual_codes()
         if self.goal.settings.monotone:
             self._keep_order()
+
+    def _skip_usual_codes(self) -> None:
+        """Where they fill enough of the searched cells, histograms are quicker made from the rest."""
+        s = self.s
+        columns = s.tried[: s.n_searched]
+        cells = s.codes[:: 1 + s.n_rows // _SURVEYED_ROWS].take(columns, axis=1)
+        bins = cells + np.arange(len(columns)) * MOST_CODES
+        counts = np.bincount(bins.ravel(), minlength=len(columns) * MOST_CODES).reshape(-1, MOST_CODES)
+        if counts.max(axis=1).sum() < _FEWEST_SKIPPED * len(cells):
+            return
+        s.is_sparse, s.usual_code = True, np.zeros(s.n_columns, np.int64)
+        s.usual_code[columns] = counts.argmax(axis=1)
+        s.entries, s.first_entry = (
+            np.empty(s.n_rows * len(columns), np.int32),
+            np.empty(s.n_rows + 1, np.int64),
+        )
+        self.run(tasks.LIST_ENTRIES)
 
     def _keep_order(self) -> None:
         """The guide and the opening are free. The trees from here on are not."""
