@@ -9,7 +9,7 @@ from gaintree.learning.kernels.sorts import sort_pairs
 from gaintree.learning.search.code_histogram import bin_at, fill_histogram
 from gaintree.learning.search.objective import set_prices
 from gaintree.learning.search.order import bar_cuts, list_facing
-from gaintree.learning.search.search_state import MOST_CODES, NOTHING, PART, Search
+from gaintree.learning.search.search_state import MOST_CODES, NOTHING, Search
 from gaintree.model.impurity import square_purity
 from gaintree.runtime.kernel import helper
 
@@ -67,6 +67,15 @@ def codes_needed(s: Search, column: int, rank: int, step: int, n_ranked: int) ->
 
 
 @helper
+def list_present(s: Search, node: int, width: int) -> None:
+    """A node low in the tree has few of many classes. In boosting a sum of 0 proves nothing."""
+    s.n_present = 0
+    for slot in range(2, width):
+        s.present[s.n_present] = slot
+        s.n_present += s.sums[node * width + slot] != 0.0 or (s.is_boosting and s.is_guiding)
+
+
+@helper
 def best_cut(s: Search, node: int, column: int, n_ranked: int, is_retest: bool) -> float:
     """Set `cut` to the best number of ranked codes for one side, or to 0. Returns its score.
 
@@ -76,10 +85,10 @@ def best_cut(s: Search, node: int, column: int, n_ranked: int, is_retest: bool) 
     bins, ranking, running, best, cut = s.bins, s.ranking, s.running, 0.0, 0
     first_cut = codes_needed(s, column, 0, 1, n_ranked)
     last_cut = n_ranked - codes_needed(s, column, n_ranked - 1, -1, n_ranked)
-    totals = (PART if is_retest else node) * s.width
+    totals = (s.part if is_retest else node) * s.width
     total, left, away = s.sums[totals], 0.0, -0.5 * s.sums[totals + 1] if is_retest else 0.0
     mean = 0.0 if is_retest else s.sums[totals + 1] / total
-    present, n_present = s.present, 0 if is_retest else s.n_present
+    present, n_present = s.present, s.n_present
     for turn in range(n_present):
         running[turn], s.shares[turn] = 0.0, s.sums[totals + present[turn]] / total
     for rank in range(last_cut):
@@ -112,7 +121,7 @@ def gain_of_cut(s: Search, node: int, column: int) -> float:
         for rank in range(s.cut if s.sums[node * width + slot] else 0):
             total += s.bins[bin_at(s, column, s.ranking[rank]) + slot]
         running[slot], running[width + slot] = total, s.sums[node * width + slot] - total
-    return s.loss[node] - set_prices(s, running, 0, PART) - set_prices(s, running, width, PART)
+    return s.loss[node] - set_prices(s, running, 0, s.part) - set_prices(s, running, width, s.part)
 
 
 @helper
@@ -145,10 +154,7 @@ def find_test(s: Search, node: int, n_tried: int, is_retest: bool, to_beat: floa
     """
     width, best = 2 if is_retest else s.width, to_beat
     fill_histogram(s, node, n_tried, is_retest)
-    s.n_present = 0
-    for slot in range(2, width):
-        s.present[s.n_present] = slot
-        s.n_present += s.sums[node * width + slot] != 0.0 or s.is_boosting and s.is_guiding
+    list_present(s, node, width)
     is_bound = s.is_monotone and not is_retest
     if is_bound:
         list_facing(s, node)

@@ -1,12 +1,11 @@
 """The sums of a node's rows for each code of each column. Most of a search's time goes here."""
 
 from gaintree.learning.search.search_state import Search
+from gaintree.learning.search.sparse_cells import add_sparse_pairs
 from gaintree.runtime.kernel import Floats, add_floats, helper
 
 LANES = 4
 """So many amounts are added by one instruction."""
-_ROUNDING = 1e-10
-"""A smaller share of a node's weight is what subtraction leaves of nothing."""
 
 
 @helper
@@ -29,39 +28,6 @@ def add_pairs(s: Search, node: int, amounts: Floats, n_tried: int) -> None:
         for turn in range(n_tried):
             column = turn if n_tried == n_columns else s.tried[turn]
             add_floats(bins, 2 * (first_bin[column] + codes[cells + column]), amounts, own, 2)
-
-
-@helper
-def list_entries(s: Search) -> None:
-    codes, entries, n_columns, n_entries = s.codes, s.entries, s.n_columns, 0
-    for row in range(s.n_rows):
-        s.first_entry[row] = n_entries
-        for turn in range(s.n_searched):
-            column = s.tried[turn]
-            code = codes[row * n_columns + column]
-            entries[n_entries] = s.first_bin[column] + code
-            n_entries += code != s.usual_code[column]
-    s.first_entry[s.n_rows] = n_entries
-
-
-@helper
-def add_sparse_pairs(s: Search, node: int, amounts: Floats) -> None:
-    """Like `add_pairs`, for every searched column. The usual code gets what the others leave."""
-    rows, bins, entries, weight, total = s.rows, s.bins, s.entries, 0.0, 0.0
-    for place in range(s.start[node], s.start[node] + s.count[node]):
-        row = rows[place]
-        weight += amounts[2 * row]
-        total += amounts[2 * row + 1]
-        for at in range(s.first_entry[row], s.first_entry[row + 1]):
-            add_floats(bins, 2 * entries[at], amounts, 2 * row, 2)
-    for turn in range(s.n_searched):
-        column, weight_left, total_left = s.tried[turn], weight, total
-        for code in range(s.first_bin[column], s.first_bin[column + 1]):
-            weight_left -= bins[2 * code]
-            total_left -= bins[2 * code + 1]
-        if weight_left > _ROUNDING * weight:
-            at = bin_at(s, column, s.usual_code[column])
-            bins[at], bins[at + 1] = weight_left, total_left
 
 
 @helper

@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from threading import Event
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,17 +93,23 @@ def search_sample(goal: Goal, folds: Any, n_threads: int) -> Finding:
     trials = _try_folds(goal, dealt, sizes, n_threads)
     allowed = [size for size in sizes if size <= budget]
     size = sizes[choose_size(goal, trials, allowed)]
-    # The scores are worked out while the last search, which is one thread's work, runs.
-    jobs: tuple[Callable[[], Any], ...] = (
-        partial(_search, goal, trials, sizes, size),
-        partial(search_record, goal, trials, sizes, budget, size),
-    )
-    results = side_by_side(lambda job: job(), jobs) if n_threads > 1 else [job() for job in jobs]
-    tree, record = results
+    # The last search starts as one thread's work, so another works out the scores meanwhile.
+    is_scored = Event()
+
+    def score() -> SearchRecord:
+        record = search_record(goal, trials, sizes, budget, size)
+        is_scored.set()
+        return record
+
+    search = partial(_search, goal, trials, sizes, size, lambda: n_threads - (not is_scored.is_set()))
+    jobs: tuple[Callable[[], Any], ...] = search, score
+    tree, record = side_by_side(lambda job: job(), jobs) if n_threads > 1 else [job() for job in jobs]
     return Finding(goal, tree, record, list(zip(dealt, trials, strict=True)), allowed)
 
 
-def _search(goal: Goal, trials: list[Trial], sizes: list[int], size: int) -> Found | None:
+def _search(
+    goal: Goal, trials: list[Trial], sizes: list[int], size: int, count_threads: Callable[[], int]
+) -> Found | None:
     # A column that no fold tests, even in a somewhat larger tree, would only slow the search and tempt it.
     tested = [tree.columns for trial in trials for tree in trial.trees[: bisect(sizes, _WIDER * size + 2)]]
     columns = np.unique(np.concatenate(tested))
@@ -117,7 +124,7 @@ def _search(goal: Goal, trials: list[Trial], sizes: list[int], size: int) -> Fou
     if any(trial.has_opening for trial in trials):
         searcher.find_opening()
     searcher.take_in(new, share)
-    searcher.search(size)
+    searcher.search(size, count_threads)
     return found_tree(searcher.s, columns)
 
 

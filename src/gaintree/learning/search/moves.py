@@ -22,12 +22,9 @@ from gaintree.learning.search.search_nodes import (
 )
 from gaintree.learning.search.search_state import (
     FORBIDDEN,
-    KEPT,
     NO_CHILD,
     NOTHING,
     OPENING,
-    PART,
-    RIVAL,
     ROOT,
     Search,
 )
@@ -95,7 +92,7 @@ def worth_of(s: Search, leaf: int) -> float:
     for at in range(n_nodes):
         node = s.listed[at]
         if s.child[node] == NO_CHILD:
-            rise += set_prices(s, moved, node * width, PART) - s.loss[node]
+            rise += set_prices(s, moved, node * width, s.part) - s.loss[node]
     return rise
 
 
@@ -155,7 +152,7 @@ def saving_of(s: Search, row: int, leaf: int, other: int) -> float:
 
 @helper
 def weigh_sides(s: Search, node: int) -> float:
-    """Fill `differences` for a node's rows, and PART with their sums. Returns the score of its own test."""
+    """Fill `differences` for a node's rows, and `part` with their sums. Returns the score of its own test."""
     width, amounts, child = s.width, s.amounts, s.child[node]
     weight, total, score = 0.0, 0.0, 0.0
     for side in range(2):
@@ -169,7 +166,7 @@ def weigh_sides(s: Search, node: int) -> float:
                 weight += amounts[row * width]
                 total += difference
                 score += 0.5 * saved
-    s.sums[PART * width], s.sums[PART * width + 1] = weight, total
+    s.sums[s.part * width], s.sums[s.part * width + 1] = weight, total
     return score - s.charge[node]
 
 
@@ -177,11 +174,11 @@ def weigh_sides(s: Search, node: int) -> float:
 def retest(s: Search, node: int) -> None:
     """Keep a node's two subtrees, and find the test that best sends each row to the one that suits it."""
     score = weigh_sides(s, node)
-    copy_test(s, node, KEPT)
+    copy_test(s, node, s.kept)
     if find_test(s, node, s.n_searched, True, score) > score:
-        before = subtree_loss(s, node) - s.charge[node] + s.charge[KEPT]
+        before = subtree_loss(s, node) - s.charge[node] + s.charge[s.kept]
         if refit(s, node) > before:
-            copy_test(s, KEPT, node)
+            copy_test(s, s.kept, node)
             refit(s, node)
 
 
@@ -192,10 +189,10 @@ def resplit(s: Search, node: int) -> None:
     for slot in range(width):
         s.sums[node * width + slot] = s.sums[child * width + slot] + s.sums[(child + 1) * width + slot]
     s.loss[node] = set_prices(s, s.sums, node * width, node)
-    copy_test(s, node, KEPT)
+    copy_test(s, node, s.kept)
     gain = s.loss[node] - before
     if find_test(s, node, s.n_searched, False, gain) > gain and refit(s, node) > before:
-        copy_test(s, KEPT, node)
+        copy_test(s, s.kept, node)
         refit(s, node)
 
 
@@ -222,30 +219,32 @@ def polish(s: Search, top: int, most_passes: int) -> float:
 
 @helper
 def begin_rival(s: Search, node: int) -> None:
-    """Make RIVAL a leaf with a node's rows."""
-    make_leaf(s, RIVAL)
-    s.start[RIVAL], s.count[RIVAL], s.depth[RIVAL] = s.start[node], s.count[node], s.depth[node]
-    s.parent[RIVAL], s.rivalled = s.parent[node], node
-    refit(s, RIVAL)
+    """Make the rival a leaf with a node's rows."""
+    make_leaf(s, s.rival)
+    s.start[s.rival], s.count[s.rival], s.depth[s.rival] = s.start[node], s.count[node], s.depth[node]
+    s.parent[s.rival], s.rivalled = s.parent[node], node
+    # What the last rival left here depends on which thread had which node.
+    s.polished_at[s.rival] = math.inf
+    refit(s, s.rival)
 
 
 @helper
 def challenge(s: Search, node: int, loss: float) -> float:
-    """Build a subtree of a node's size on RIVAL's test, and keep the better. Returns its loss."""
-    size, saving = count_leaves(s, node), s.loss[RIVAL] - loss
-    if split(s, RIVAL):
+    """Build a subtree of a node's size on the rival's test, and keep the better. Returns its loss."""
+    size, saving = count_leaves(s, node), s.loss[s.rival] - loss
+    if split(s, s.rival):
         # Growing past the size finds splits that pay only through those below them.
-        grow(s, RIVAL, size + 1 + size // 3)
-        shrink(s, RIVAL, size)
-        unpolished = subtree_loss(s, RIVAL)
+        grow(s, s.rival, size + 1 + size // 3)
+        shrink(s, s.rival, size)
+        unpolished = subtree_loss(s, s.rival)
         if unpolished > loss + _WORTH_POLISHING * saving:
             return loss
-        rival_loss = polish(s, RIVAL, 1)
+        rival_loss = polish(s, s.rival, 1)
         # A second pass seldom gains as much as the first.
         if 2.0 * rival_loss - unpolished < loss:
-            rival_loss = polish(s, RIVAL, s.n_passes - 1)
-        if rival_loss < loss - NOTHING and not (s.is_monotone and refit(s, RIVAL) > 0.5 * FORBIDDEN):
-            move_subtree(s, RIVAL, node)
+            rival_loss = polish(s, s.rival, s.n_passes - 1)
+        if rival_loss < loss - NOTHING and not (s.is_monotone and refit(s, s.rival) > 0.5 * FORBIDDEN):
+            move_subtree(s, s.rival, node)
             return rival_loss
     return loss
 
@@ -258,15 +257,15 @@ def look_ahead(s: Search, node: int) -> None:
         child = s.child[node] + side
         if s.child[child] != NO_CHILD:
             begin_rival(s, node)
-            copy_test(s, child, RIVAL)
+            copy_test(s, child, s.rival)
             loss = challenge(s, node, loss)
     for rank in range(min(1 + s.n_rivals, s.n_searched)):
         begin_rival(s, node)
-        if find_test(s, RIVAL, n_tried, False, 0.0) <= 0.0:
+        if find_test(s, s.rival, n_tried, False, 0.0) <= 0.0:
             break
         n_tried -= 1
         for turn in range(n_tried):
-            if s.tried[turn] == s.column[RIVAL]:
+            if s.tried[turn] == s.column[s.rival]:
                 s.tried[turn], s.tried[n_tried] = s.tried[n_tried], s.tried[turn]
         # The very best is how the subtree was first grown, and would only give it again.
         if rank:
@@ -275,17 +274,8 @@ def look_ahead(s: Search, node: int) -> None:
 
 
 @helper
-def improve(s: Search) -> None:
-    """Look ahead at every node, from the top down. Then let leaves move to where they are worth more."""
-    s.waiting[0], n_waiting = ROOT, 1
-    while n_waiting:
-        n_waiting -= 1
-        node = s.waiting[n_waiting]
-        if count_leaves(s, node) > 2:
-            look_ahead(s, node)
-        if s.child[node] != NO_CHILD:
-            s.waiting[n_waiting], s.waiting[n_waiting + 1] = s.child[node], s.child[node] + 1
-            n_waiting += 2
+def move_leaves(s: Search) -> None:
+    """Let leaves go to where they are worth more. A rival cannot do so, as it keeps its subtree's size."""
     grow(s, ROOT, s.size + 1 + s.size // 4)
     shrink(s, ROOT, s.size)
     polish(s, ROOT, s.n_passes)
@@ -293,11 +283,11 @@ def improve(s: Search) -> None:
 
 @helper
 def two_level_gain(s: Search) -> float:
-    """What RIVAL's test saves, with the best split of each side."""
-    gain = s.loss[RIVAL]
-    if not split(s, RIVAL):
+    """What the rival's test saves, with the best split of each side."""
+    gain = s.loss[s.rival]
+    if not split(s, s.rival):
         return 0.0
-    for child in range(s.child[RIVAL], s.child[RIVAL] + 2):
+    for child in range(s.child[s.rival], s.child[s.rival] + 2):
         gain += find_test(s, child, s.n_columns, False, 0.0) - s.loss[child]
     return gain
 
@@ -309,12 +299,12 @@ def find_opening(s: Search) -> None:
     Columns are halved in turn. The best is kept in OPENING, if it far outdoes the greedy test.
     """
     begin_rival(s, ROOT)
-    greedy = two_level_gain(s) if find_test(s, RIVAL, s.n_columns, False, 0.0) > 0.0 else 0.0
+    greedy = two_level_gain(s) if find_test(s, s.rival, s.n_columns, False, 0.0) > 0.0 else 0.0
     best = 1.5 * greedy
     for turn in range(s.n_halved):
         begin_rival(s, ROOT)
-        halve(s, RIVAL, s.tried[turn])
+        halve(s, s.rival, s.tried[turn])
         gain = two_level_gain(s)
         if gain > best + NOTHING:
             best, s.has_opening = gain, True
-            copy_test(s, RIVAL, OPENING)
+            copy_test(s, s.rival, OPENING)

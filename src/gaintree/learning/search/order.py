@@ -7,7 +7,7 @@ A leaf's *level* is its rate of the event, or its mean, among the table's own ro
 
 import math
 
-from gaintree.learning.search.search_state import MOST_CODES, NO_CHILD, RIVAL, Search
+from gaintree.learning.search.search_state import MOST_CODES, NO_CHILD, Search
 from gaintree.runtime.kernel import helper, optional_helper
 
 IN_ORDER = -1
@@ -32,7 +32,7 @@ def level_of(s: Search, leaf: int, added: float) -> float:
 
 @helper
 def side_of(s: Search, node: int) -> int:
-    return (s.rivalled if node == RIVAL else node) - s.child[s.parent[node]]
+    return (s.rivalled if node == s.rival else node) - s.child[s.parent[node]]
 
 
 @helper

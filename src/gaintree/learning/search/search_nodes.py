@@ -2,7 +2,7 @@
 
 from gaintree.learning.search.objective import set_prices
 from gaintree.learning.search.order import IN_ORDER, offender, tally
-from gaintree.learning.search.search_state import FORBIDDEN, MOST_CODES, NO_CHILD, PART, Search
+from gaintree.learning.search.search_state import FORBIDDEN, MOST_CODES, NO_CHILD, Search
 from gaintree.runtime.kernel import Floats, Ints, helper
 
 
@@ -176,9 +176,9 @@ def record_leaves(s: Search, top: int) -> None:
                 s.leaf_sums[n_leaves * width] += s.weights[row]
                 if slot:
                     s.leaf_sums[n_leaves * width + slot] += s.weights[row] * s.truths[row * width + slot]
-        set_prices(s, s.leaf_sums, n_leaves * width, PART)
+        set_prices(s, s.leaf_sums, n_leaves * width, s.part)
         for slot in range(width):
-            s.leaf_prices[n_leaves * width + slot] = s.prices[PART * width + slot]
+            s.leaf_prices[n_leaves * width + slot] = s.prices[s.part * width + slot]
         numbers[leaf] = n_leaves
         n_leaves += 1
     for at in range(s.n_held):

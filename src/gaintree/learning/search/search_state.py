@@ -20,8 +20,7 @@ Bytes = Annotated[Any, "uint8"]
 
 MOST_CODES = 256
 NO_CHILD = 0
-# The first nodes are set aside: the root, a rival subtree, and places to keep a test or a sum for a moment.
-ROOT, RIVAL, KEPT, OPENING, PART, N_RESERVED = range(6)
+ROOT, OPENING, N_RESERVED = range(3)
 FORBIDDEN = 1e30
 """The loss of a leaf that breaks a constraint."""
 NOTHING = 1e-7
@@ -98,7 +97,7 @@ class OrderRules(State):
     code_sums: Floats
     """Like `real_sums`, for each code of the column in hand."""
     rivalled: int
-    """The node in whose place RIVAL stands."""
+    """The node in whose place the rival stands."""
     n_facing: int
     facing: Ints
     facing_across: Ints
@@ -129,10 +128,13 @@ class SearchNodes(State):
     free: Ints
     """The first of each pair of nodes that is not in use."""
     n_free: int
+    # Nodes that are set aside: for a rival subtree, and to keep a test or a sum for a moment.
+    rival: int
+    kept: int
+    part: int
     # Lists of nodes, one for each loop that may be running, innermost first.
     listed: Ints
     visiting: Ints
-    waiting: Ints
     spare_sums: Floats
 
 
@@ -235,6 +237,8 @@ class Search(
     LeafRecords,
 ):
     task: int
+    top: int
+    """The root, or the node at which to look ahead."""
     size: int
     """The number of leaves that the task aims for."""
     n_passes: int

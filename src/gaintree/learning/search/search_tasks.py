@@ -1,20 +1,21 @@
 """The search's one kernel, and what it can be asked to do."""
 
-from gaintree.learning.search.code_histogram import list_entries
 from gaintree.learning.search.guide_trees import add_trees
-from gaintree.learning.search.moves import find_opening, grow, improve, polish, shrink, split
+from gaintree.learning.search.moves import find_opening, grow, look_ahead, move_leaves, polish, shrink, split
 from gaintree.learning.search.new_rows import make_rows
 from gaintree.learning.search.search_nodes import copy_test, count_leaves, make_leaf, record_leaves, refit
-from gaintree.learning.search.search_state import OPENING, RIVAL, ROOT, Search
+from gaintree.learning.search.search_state import OPENING, ROOT, Search
+from gaintree.learning.search.sparse_cells import list_entries
 from gaintree.learning.search.trend import fit_trend
 from gaintree.runtime.kernel import Kernel, helper, kernel
 
-MAKE_ROWS, FIND_OPENING, FIT_TREND, ADD_TREES, LIST_ENTRIES, GROW, SHRINK, RECORD, IMPROVE = range(9)
+MAKE_ROWS, FIND_OPENING, FIT_TREND, ADD_TREES, LIST_ENTRIES = range(5)
+GROW, SHRINK, RECORD, LOOK_AHEAD, MOVE_LEAVES = range(5, 10)
 
 
 @helper
 def run_task(s: Search) -> int:
-    """Returns the number of leaves. `Searcher` puts these steps in order."""
+    """Returns the number of leaves under `top`. `Searcher` puts these steps in order."""
     if s.task == MAKE_ROWS:
         make_rows(s)
     elif s.task == FIND_OPENING:
@@ -37,10 +38,13 @@ def run_task(s: Search) -> int:
         polish(s, ROOT, s.n_passes)
     elif s.task == RECORD:
         record_leaves(s, ROOT)
+    elif s.task == LOOK_AHEAD:
+        if count_leaves(s, s.top) > 2:
+            look_ahead(s, s.top)
     else:
-        improve(s)
-    make_leaf(s, RIVAL)
-    return count_leaves(s, ROOT)
+        move_leaves(s)
+    make_leaf(s, s.rival)
+    return count_leaves(s, s.top)
 
 
 @kernel("searches for a compact tree")

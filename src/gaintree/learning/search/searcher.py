@@ -1,18 +1,22 @@
 """The Python side of the kernel: room for one search, and its steps as methods."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from gaintree.learning.search import search_tasks as tasks
 from gaintree.learning.search.bins import Binned
-from gaintree.learning.search.code_histogram import LANES, stride_for
+from gaintree.learning.search.code_histogram import LANES
 from gaintree.learning.search.column_pairs import best_paired
 from gaintree.learning.search.goal import Goal, by_class
 from gaintree.learning.search.new_rows import FAR, MODULUS, WHOLE
 from gaintree.learning.search.objective import SMOOTHING, objective_fields
 from gaintree.learning.search.search_state import MOST_CODES, N_RESERVED, NO_CHILD, OPENING, ROOT, Search
+from gaintree.learning.search.sparse_cells import find_usual_codes
+from gaintree.learning.search.workspaces import SET_ASIDE, divided, with_workspace
 from gaintree.model.arrays import starts
+from gaintree.runtime.threads import share_out
 
 LEAST_ROWS = 3
 """In a leaf, unless the table is tiny."""
@@ -29,8 +33,6 @@ CLASS_NOISE = 0.35
 _ROWS_FOR_A_CANDIDATE, _FEWEST_CANDIDATES, _MOST_CANDIDATES = 500, 3, 30
 """The more real rows there are, the closer to them the new ones keep."""
 _GUIDE_LEAVES = 1024
-_SURVEYED_ROWS, _FEWEST_SKIPPED = 256, 7
-"""Skipping cells pays from so many in a row, as the processor cannot foresee where each row ends."""
 WIDE = 32
 """A table with more columns has them shortlisted, as a small tree can test only a few."""
 _MOST_OPENING_COLUMNS, _OPENING_ROWS, _BEST_PAIRED = 300, 2000, 8
@@ -73,12 +75,6 @@ class Leaves(NamedTuple):
     snapshot: Snapshot
 
 
-def _aligned_zeros(size: int) -> np.ndarray:
-    """They start on a cache line, so that no bin lies across two."""
-    zeros = np.zeros(size + 8)
-    return zeros[-zeros.ctypes.data % 64 // 8 :]
-
-
 class Searcher:
     """Learns from the sample's rows by `weights`, and from new rows whose codes follow them."""
 
@@ -93,15 +89,17 @@ class Searcher:
     ) -> None:
         self.goal, self.columns, width = goal, binned.columns, goal.width
         n_real, n_columns = binned.codes.shape
-        n_rows, n_nodes = n_real + len(new_codes), N_RESERVED + 2 * max(3 * most_leaves + 4, _GUIDE_LEAVES)
+        n_rows, n_nodes = (
+            n_real + len(new_codes),
+            N_RESERVED + 2 * max(3 * most_leaves + 4, _GUIDE_LEAVES) + 2 * SET_ASIDE,
+        )
         first_bin, taught = starts(binned.n_codes), np.flatnonzero(weights).astype(np.int32)
         # Uneven weights are worth fewer rows than there are. They are scaled to add up to that number.
         weights = weights / weights.max()
         weights *= weights.sum() / (weights * weights).sum()
         self.weight = float(weights.sum())
         self.means = np.einsum("r,rs->s", weights, goal.truths) / self.weight
-        of_nodes = ("child", "parent", "column", "start", "count", "depth", "listed", "visiting", "waiting")
-        self.s = Search(
+        shared = Search(
             **objective_fields(goal.settings, None if goal.is_regression else by_class(self.means)),
             n_columns=n_columns,
             n_codes=binned.n_codes,
@@ -117,29 +115,23 @@ class Searcher:
             n_labelled=goal.n_labelled,
             weights=weights,
             max_depth=goal.max_depth,
-            **{name: np.empty(n_rows, np.int32) for name in ("rows", "spare_rows")},
-            **{name: np.zeros(n_nodes, np.int64) for name in of_nodes},
+            rows=np.empty(n_rows, np.int32),
+            **{
+                name: np.zeros(n_nodes, np.int64)
+                for name in ("child", "parent", "column", "start", "count", "depth")
+            },
             **{name: np.zeros(n_nodes) for name in ("charge", "loss", "gain", "polished_at")},
-            **{name: np.empty((n_nodes, width)) for name in ("sums", "prices", "spare_sums")},
+            **{name: np.empty((n_nodes, width)) for name in ("sums", "prices")},
             sides=np.empty((n_nodes, MOST_CODES), np.uint8),
-            free=np.arange(n_nodes - 2, N_RESERVED - 1, -2),
-            n_free=(n_nodes - N_RESERVED) // 2,
             tried=np.arange(n_columns),
             n_searched=n_columns,
             importances=np.zeros(n_columns),
-            present=np.empty(width, np.int64),
-            offsets=np.empty(n_columns, np.int64),
             first_bin=first_bin,
-            bins=_aligned_zeros(first_bin[-1] * stride_for(width)),
-            real_weights=np.zeros(MOST_CODES),
-            keys=np.empty(MOST_CODES),
-            ranking=np.empty(MOST_CODES, np.int64),
-            is_barred=np.zeros(MOST_CODES, np.int64),
-            running=np.empty(2 * width),
             differences=np.empty((n_rows, 2)),
             random=1 + (seed + 1) * 1_103_515_245 % (MODULUS - 1),
             n_passes=1,
         )
+        self.s = with_workspace(shared, np.arange(n_nodes - 2, N_RESERVED - 1, -2))
         np.multiply(goal.truths, weights[:, None], out=self.s.amounts[:n_real])
 
     def run(self, task: int, size: int = 0) -> int:
@@ -198,26 +190,11 @@ class Searcher:
         s.min_leaf = self.goal.least_share * self.weight * (1 - share) * (1 - 1e-9)
         noise = new.noise if s.is_regression else CLASS_NOISE * (s.width - 1) ** 0.5
         s.category_charge = CATEGORY_CHARGE * noise
-        self._skip_usual_codes()
+        find_usual_codes(s)
+        if s.is_sparse:
+            self.run(tasks.LIST_ENTRIES)
         if self.goal.settings.monotone:
             self._keep_order()
-
-    def _skip_usual_codes(self) -> None:
-        """Where they fill enough of the searched cells, histograms are quicker made from the rest."""
-        s = self.s
-        columns = s.tried[: s.n_searched]
-        cells = s.codes[:: 1 + s.n_rows // _SURVEYED_ROWS].take(columns, axis=1)
-        bins = cells + np.arange(len(columns)) * MOST_CODES
-        counts = np.bincount(bins.ravel(), minlength=len(columns) * MOST_CODES).reshape(-1, MOST_CODES)
-        if counts.max(axis=1).sum() < _FEWEST_SKIPPED * len(cells):
-            return
-        s.is_sparse, s.usual_code = True, np.zeros(s.n_columns, np.int64)
-        s.usual_code[columns] = counts.argmax(axis=1)
-        s.entries, s.first_entry = (
-            np.empty(s.n_rows * len(columns), np.int32),
-            np.empty(s.n_rows + 1, np.int64),
-        )
-        self.run(tasks.LIST_ENTRIES)
 
     def _keep_order(self) -> None:
         """The guide and the opening are free. The trees from here on are not."""
@@ -246,10 +223,33 @@ class Searcher:
             trees.append(Leaves(s.leaf_sums, s.leaf_prices, s.leaf_of_held, columns, Snapshot.of(s, nodes)))
         return trees[::-1]
 
-    def search(self, size: int) -> None:
-        """Leave in the state the best tree that can be found with at most so many leaves."""
+    def search(self, size: int, count_threads: Callable[[], int]) -> None:
+        """Leave in the state the best tree that can be found with at most so many leaves.
+
+        `count_threads` tells how many are free at the moment, which changes only the time taken.
+        """
         self.s.n_passes, self.s.n_rivals = N_PASSES, N_RIVALS
         self.run(tasks.GROW, 2 * size + 2)
         self.run(tasks.SHRINK, size + 1 + size // 3)
         self.run(tasks.SHRINK, size)
-        self.run(tasks.IMPROVE, size)
+        level = np.array([ROOT])
+        while len(level := level[self.s.child[level] != NO_CHILD]):
+            # Under `monotone`, what a subtree may do depends on its neighbours.
+            self._look_ahead(level, size, 1 if self.s.is_monotone else count_threads())
+            children = self.s.child[level]
+            level = (children[children != NO_CHILD, None] + [0, 1]).ravel()
+        self.run(tasks.MOVE_LEAVES, size)
+
+    def _look_ahead(self, nodes: np.ndarray, size: int, n_threads: int) -> None:
+        """At nodes of one depth. They share no rows, so each can have a thread."""
+        columns = self.s.tried.copy()
+        with divided(self.s, min(n_threads, len(nodes)), 2 * size) as idle:
+
+            def look_ahead(node: int) -> None:
+                s = idle.pop()
+                # Ties between columns go by this order, which the last node has changed.
+                s.task, s.top, s.tried[:] = tasks.LOOK_AHEAD, node, columns
+                self.goal.kernel(s, self.goal.compiled)
+                idle.append(s)
+
+            share_out(look_ahead, nodes[np.argsort(-self.s.count[nodes], kind="stable")].tolist(), len(idle))
