@@ -18,7 +18,7 @@ from benchmarks.contests import (
     save_and_load,
 )
 from benchmarks.peers import c50, forest, j48, lightgbm, rpart, sklearn, xgboost, xgboost_hist, ydf
-from benchmarks.tables import as_codes, categories, flights, keel, many_flights, numbers
+from benchmarks.tables import as_codes, categories, flights, keel, leaves, many_flights, numbers
 
 
 class Job(NamedTuple):
@@ -117,6 +117,7 @@ JOBS = [
     _compact("Penbased, 10,992 × 16, 10 classes", partial(keel, "penbased")),
     _compact("Spambase, 4,597 × 57", partial(keel, "spambase")),
     _compact("Optdigits, 5,620 × 64, 10 classes", partial(keel, "optdigits")),
+    _compact("Flavia, 1,907 × 58, 32 classes", leaves),
     _job("Compact, flights", pruned, flights, "compact", [rpart], [forest]),
     _job("Predict 500,000 rows, depth 8", predict, MAIN, 8, target=3),
     _job("Predict 500,000 rows, full depth", predict, MAIN, None, target=3),
