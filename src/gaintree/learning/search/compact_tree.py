@@ -101,8 +101,10 @@ def search_sample(goal: Goal, folds: Any, n_threads: int) -> Finding:
         is_scored.set()
         return record
 
-    search = partial(_search, goal, trials, sizes, size, lambda: n_threads - (not is_scored.is_set()))
-    jobs: tuple[Callable[[], Any], ...] = search, score
+    def count_threads() -> int:
+        return n_threads if is_scored.is_set() else max(n_threads - 1, 1)
+
+    jobs: tuple[Callable[[], Any], ...] = partial(_search, goal, trials, sizes, size, count_threads), score
     tree, record = side_by_side(lambda job: job(), jobs) if n_threads > 1 else [job() for job in jobs]
     return Finding(goal, tree, record, list(zip(dealt, trials, strict=True)), allowed)
 

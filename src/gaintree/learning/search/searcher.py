@@ -89,16 +89,15 @@ class Searcher:
     ) -> None:
         self.goal, self.columns, width = goal, binned.columns, goal.width
         n_real, n_columns = binned.codes.shape
-        n_rows, n_nodes = (
-            n_real + len(new_codes),
-            N_RESERVED + 2 * max(3 * most_leaves + 4, _GUIDE_LEAVES) + 2 * SET_ASIDE,
-        )
+        n_rows = n_real + len(new_codes)
+        n_nodes = N_RESERVED + 2 * (max(3 * most_leaves + 4, _GUIDE_LEAVES) + SET_ASIDE)
         first_bin, taught = starts(binned.n_codes), np.flatnonzero(weights).astype(np.int32)
         # Uneven weights are worth fewer rows than there are. They are scaled to add up to that number.
         weights = weights / weights.max()
         weights *= weights.sum() / (weights * weights).sum()
         self.weight = float(weights.sum())
         self.means = np.einsum("r,rs->s", weights, goal.truths) / self.weight
+        of_nodes = ("child", "parent", "column", "start", "count", "depth")
         shared = Search(
             **objective_fields(goal.settings, None if goal.is_regression else by_class(self.means)),
             n_columns=n_columns,
@@ -116,10 +115,7 @@ class Searcher:
             weights=weights,
             max_depth=goal.max_depth,
             rows=np.empty(n_rows, np.int32),
-            **{
-                name: np.zeros(n_nodes, np.int64)
-                for name in ("child", "parent", "column", "start", "count", "depth")
-            },
+            **{name: np.zeros(n_nodes, np.int64) for name in of_nodes},
             **{name: np.zeros(n_nodes) for name in ("charge", "loss", "gain", "polished_at")},
             **{name: np.empty((n_nodes, width)) for name in ("sums", "prices")},
             sides=np.empty((n_nodes, MOST_CODES), np.uint8),
