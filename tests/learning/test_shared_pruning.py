@@ -41,7 +41,10 @@ def test_pieces_are_grafted_as_if_they_had_been_done_in_turn(monkeypatch, policy
     grafted, graft = [], crew.graft
     monkeypatch.setattr(crew, "graft", lambda s, done: grafted.append(graft(s, done)))
     n_seeds, n_rows = (60, 600) if policy == "always" else (5, 200)
-    for seed in range(n_seeds):
+    # How often a thread is free to take a piece depends on the machine's load, so more tables may be needed.
+    for seed in range(5 * n_seeds):
+        if seed >= n_seeds and len(grafted) > 5 * n_seeds:
+            break
         random = np.random.default_rng(seed)
         table = seen = random_table(random, n_rows, 3, kinds="cnnfn", gaps=random.choice([0, 0.005, 0.1]))
         costs = {("v0", "v1"): 3} if seed % 3 == 0 else None
